@@ -23,14 +23,16 @@ class Events:
     async def next(self) -> str:
         """A key, or SAVED when anything in the folder has changed."""
         saved, self.saved = self.saved, False
-        return SAVED if saved else await self.queue.get()
+        if (event := SAVED if saved else await self.queue.get()) == "quit":
+            raise KeyboardInterrupt
+        return event
 
     async def key(self) -> str:
         """The next key. Saves wait until the main loop asks again."""
-        while (event := await self.queue.get()) == SAVED:
-            self.saved = True
-        if event == "quit":
-            raise KeyboardInterrupt
+        saved = False
+        while (event := await self.next()) == SAVED:
+            saved = True
+        self.saved = saved
         return event
 
     @contextmanager

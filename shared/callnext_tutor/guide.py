@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from . import helping, reading
+from . import helping, pager, reading
 from .checking import verdicts
 from .checking.judge import Verdict
 from .course import Lesson
 from .errors import TutorError
 from .events import SAVED, Events, listening
 from .pages import sections
-from .running import PYTHON, run_demo
-from .screen import console, heading, say
+from .running import PYTHON, demo_lines
+from .screen import console, heading, lines_of, say
 from .workspace import Workspace
 
 KEYS = {"p": "page", "d": "demo", "t": "chat", "c": "check", "h": "hint"}
@@ -32,33 +32,44 @@ def introduce(lesson: Lesson) -> None:
     """The title, and the incident that the page begins with."""
     incident = sections(lesson.read("README.md"))["The problem"].partition("\n\n")[0]
     heading(lesson.title)
-    reading.print_lines([*reading.rendered(incident, lesson), ""])
+    reading.print_lines(reading.rendered(incident, lesson))
 
 
 class Guide:
     def __init__(self, workspace: Workspace, lesson: Lesson, events: Events) -> None:
         self.workspace, self.lesson, self.events = workspace, lesson, events
         self.checked_at: object = None
+        self.pending = ""  # a key that cut a page short, and has still to be acted on
 
     async def run(self) -> None:
-        self.open(self.lesson)
-        self.show_keys()
-        while (event := await self.events.next()) not in ("q", "quit"):
-            if event == SAVED:
-                event = "c" if self.saved_at() not in (None, self.checked_at) else ""
-            if event in KEYS:
-                try:
-                    await self.act(event)
-                except TutorError as error:
-                    say(str(error), "red")
+        await self.open(self.lesson)
+        while True:
+            if not self.pending:
                 self.show_keys()
+            key, self.pending = self.pending, ""
+            while key not in KEYS:
+                key = await self.key()
+            if key == "q":
+                return
+            try:
+                await self.act(key)
+            except TutorError as error:
+                say(str(error), "red")
+
+    async def key(self) -> str:
+        """The next key. Saving a change to the exercise counts as pressing c."""
+        while (event := await self.events.next()) == SAVED:
+            if self.saved_at() not in (None, self.checked_at):
+                return "c"
+        return event
 
     async def act(self, key: str) -> None:
         match key:
             case "p":
-                await self.page()
+                page = reading.rendered(self.lesson.read("README.md"), self.lesson)
+                await self.page(["", *page], "leave the page")
             case "d":
-                self.demo()
+                await self.page(self.demo(), "leave the demo")
             case "t":
                 with self.events.lent():
                     subprocess.call([*PYTHON, "-m", "callnext_tutor", "chat", self.lesson.slug])
@@ -71,29 +82,38 @@ class Guide:
             case "l":
                 await self.pick()
             case "n" if following := self.workspace.after(self.lesson):
-                self.open(following)
+                await self.open(following)
             case "n":
                 say("\nThis is the last lesson. Press l to see what is left.")
 
-    def open(self, lesson: Lesson) -> None:
+    async def open(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.workspace.note(lesson, current=True)
-        say(f"\nThe demo of lesson {lesson.number:02}", "bold")
-        self.demo()
-        verdict = self.verdict()
-        introduce(lesson)  # after the demo, which would push it off the screen
+        demo, verdict = self.demo(), self.verdict()
+        problem, task = lines_of(introduce, lesson), lines_of(self.set_task, verdict)
+        if not await self.page([*problem, *demo, *task], "go to the exercise") and not self.pending:
+            reading.print_lines(task)
+
+    def set_task(self, verdict: Verdict) -> None:
+        heading(f"Your turn in lesson {self.lesson.number:02}")
         if verdict.passed:
             say(f"{verdicts.tally(verdict)} {self.onwards()}", "green")
             return
-        say("1. Press p to read the page. It explains the demo that has just run above.")
-        say(f"2. Edit {self.workspace.shown(lesson)} in your editor.", "bold")
-        say(lesson.about.task, indent="   ")
+        say("1. Press p to read the page. It explains the demo that has just run.")
+        say(f"2. Edit {self.workspace.shown(self.lesson)} in your editor.", "bold")
+        say(self.lesson.about.task, indent="   ")
         say("3. Save, and the checks run here. Red is expected at first.")
         say(verdicts.tally(verdict), "red", indent="   ")
 
-    def demo(self) -> None:
+    def demo(self) -> list[str]:
         with self.events.lent():
-            run_demo(self.lesson)
+            return demo_lines(self.lesson)
+
+    async def page(self, lines: list[str], leaving: str) -> bool:
+        """Whether the learner saw it all. Every key of the tutor's works here too."""
+        key = await pager.page(lines, self.key, leaving, KEYS)
+        self.pending = "" if key == "q" else key
+        return not key
 
     def saved_at(self) -> object:
         with suppress(FileNotFoundError):  # an editor may be halfway through saving
@@ -118,20 +138,6 @@ class Guide:
             return "Press z for the quiz, or n for the next lesson."
         return "Press z for the quiz, or l to see what is left."
 
-    async def page(self) -> None:
-        lines = reading.rendered(self.lesson.read("README.md"), self.lesson)
-        step = max(console.height - 2, 5)
-        say()
-        for at in range(0, len(lines), step):
-            reading.print_lines(lines[at : at + step])
-            if at + step < len(lines):
-                more = f"Space for more, q to leave the page ({(at + step) / len(lines):.0%})"
-                console.print(more, style="reverse", end="\r")
-                key = await self.events.key()
-                console.print(" " * len(more), end="\r")
-                if key == "q":
-                    return
-
     async def quiz(self) -> None:
         for number, question in enumerate(self.lesson.about.quiz):
             if number:
@@ -145,6 +151,7 @@ class Guide:
             if key == "q":
                 return
             helping.mark(question, key)
+        say("\nThat is the end of the quiz.", "dim")
 
     async def pick(self) -> None:
         say()
@@ -158,7 +165,7 @@ class Guide:
             typed = typed[:-1] if key == "c-h" else typed + key
         say()
         if typed and key == "\n":
-            self.open(self.workspace.course.find(typed))
+            await self.open(self.workspace.course.find(typed))
 
     def show_keys(self) -> None:
         keys = (Text.assemble((key, "bold cyan"), f" {does}") for key, does in KEYS.items())

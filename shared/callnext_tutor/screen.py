@@ -6,9 +6,13 @@ import os
 import re
 import sys
 import unicodedata
+from collections.abc import Callable
+from typing import TypeVar
 
 from rich.console import Console
 from rich.text import Text
+
+T = TypeVar("T")
 
 # For consoles that are not UTF-8. One character for one, so that pictures keep their shape.
 STAND_INS = dict(zip("┌└│─●■·↻›✓✗…█░°→←–—“”‘’␣", "/\\|-*#.@>+x~#.o><--\"\"''_", strict=True))
@@ -59,7 +63,8 @@ def respell(text: str, space: str = " ") -> str:
 
 
 def width() -> int:
-    return min(console.width, 100)
+    """One short of the terminal's, because some consoles wrap a line that fills it."""
+    return min(console.width - 1, 100)
 
 
 def say(text: str = "", style: str = "", indent: str = "") -> None:
@@ -80,8 +85,15 @@ def write(text: Text, first: Text | str = "", rest: Text | str | None = None) ->
 def heading(title: str) -> None:
     """Start a part of the screen. A page can include one part of a demo by its number."""
     console.print()
-    rule = "─" * max(min(console.width, 79) - len(title) - 4, 2)
+    rule = "─" * max(min(width(), 79) - len(title) - 4, 2)
     console.print(Text.assemble(("── ", "dim"), (safe(title), "bold"), (f" {rule}", "dim")))
+
+
+def lines_of(draw: Callable[[T], None], subject: T) -> list[str]:
+    """What `draw(subject)` would print, colours and all."""
+    with console.capture() as capture:
+        draw(subject)
+    return capture.get().splitlines()
 
 
 def code(source: str) -> None:

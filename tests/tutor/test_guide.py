@@ -44,17 +44,20 @@ def terminal(course):
 
 def test_a_lesson_from_opening_to_resuming(course):
     with terminal(course) as press:
-        press("", r"model \(scripted\).*work/01_first_agent.py.*Red is expected.*quit")
+        press("", r"01\. A run is a stream.*model \(scripted\).*Space for more")
+        press(" ", "work/01_first_agent.py.*Red is expected.*quit")
         press("p", "Space for more")
-        press("qh", "Hint 1 of 3")
+        press("h", "Hint 1 of 3")
+        press("p", "Space for more")
         draft = shutil.copy(course / "lessons/01_first_agent/solution.py", course / "work/.swap")
         draft.replace(course / "work/01_first_agent.py")  # as many editors save
         press("", "All 5 checks pass")
         press("zc", "Yes, it is c")
-        press("n", "work/02_middleware.py.*quit")
+        press("n", "Space for more")
+        press("q", "work/02_middleware.py.*quit")
         press("t", "> ")
         press("Weather in SEA?\r", 'sent on "Weather in Seattle.*> ')
         press("/quit\r", "next.*list.*quit")
-        press("l3\r", "1 of 3 done.*work/03_termination.py.*quit")
+        press("l3\rq", "1 of 3 done.*work/03_termination.py.*quit")
     with terminal(course) as press:
-        press("", "work/03_termination.py.*quit")
+        press("q", "work/03_termination.py.*quit")

@@ -23,7 +23,7 @@ def command(wanted: str | None) -> None:
         return
     workspace.open(lesson)
     introduce(lesson)
-    say("Here is the lesson's demo.")
+    say("\nHere is the lesson's demo.")
     failed = run_demo(lesson)
     heading("What is next")
     say(f"1. Read the page: make read L={lesson.number}")
