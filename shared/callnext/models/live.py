@@ -90,6 +90,9 @@ class LiveModel:
                 async for event in events:
                     if text := self._wire.read(event, reply):
                         yield Text(text)
+        except ModelError:  # no sign-in, or not in the recording
+            yield Usage(0, 0)  # nothing was sent, so there is nothing to estimate
+            raise
         except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException) as error:
             never_connected = isinstance(error.__cause__, httpx2.ConnectTimeout)
             failure = (failures.unreachable if never_connected else failures.silent)(self.provider)
