@@ -44,7 +44,7 @@ def wrap(layer: Layer, inner: Next) -> Next:
                 raise slips.not_a_stream(layer, updates)
             async for update in updates:
                 if not isinstance(update, UPDATE_TYPES):
-                    raise slips.not_an_update(layer, update)
+                    raise slips.not_an_update(layer, update, updates)
                 yield update
             return
         except Stop as stop:

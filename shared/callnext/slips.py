@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from types import TracebackType
 from typing import Any, TypeVar
 
 from .errors import LayerError, Stop
@@ -68,7 +69,9 @@ def not_a_model(model: object, returned: object) -> LayerError:
     return slip(model, "must be an `async def` that yields updates, such as Text(...).", "model")
 
 
-def not_an_update(layer: object, yielded: object, kind: str = "layer") -> LayerError:
+def not_an_update(
+    layer: object, yielded: object, stream: object, kind: str = "layer"
+) -> LayerError:
     if isinstance(yielded, str):
         problem = "yielded a str. Wrap each one: yield Text(...) or yield Refusal(...)."
     elif isinstance(yielded, Stop):
@@ -77,7 +80,10 @@ def not_an_update(layer: object, yielded: object, kind: str = "layer") -> LayerE
         problem = f"yielded a whole stream. Yield its updates one by one: {PASS_ON}."
     else:
         problem = f"yielded {type(yielded).__name__}. Yield an update, such as Text(...)."
-    return slip(layer, problem, kind)
+    error = slip(layer, problem, kind)
+    if paused := getattr(stream, "ag_frame", None):  # so that the traceback ends at that `yield`
+        error.__traceback__ = TracebackType(None, paused, paused.f_lasti, paused.f_lineno)
+    return error
 
 
 def not_a_result(layer: object, returned: object) -> LayerError:

@@ -52,7 +52,7 @@ async def metered(request: Request) -> AsyncGenerator[Update, None]:
                 reply.append(update)
                 yield update
             else:
-                raise slips.not_an_update(request.model, update, "model")
+                raise slips.not_an_update(request.model, update, stream, "model")
     finally:
         usage = usage or estimate_usage(request, reply)
         request.run.usage += usage

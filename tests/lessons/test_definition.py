@@ -43,7 +43,7 @@ def statements(source):
 
 
 def verdict_on(lesson, path):
-    return judge(path, [lesson.folder / "checks.py"], lesson.about.seconds)
+    return judge(path, lesson.folder / "checks.py", lesson.about.seconds)
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.slug)

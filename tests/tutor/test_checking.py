@@ -13,7 +13,7 @@ GUARD = "async def topic_guard(request, call_next):\n    {}\n    yield\n"
 
 def verdict_on(tmp_path, source, encoding="utf-8", seconds=10):
     (path := tmp_path / "mine.py").write_text(source, encoding=encoding, newline="\r\n")
-    return judge(path, [LESSON / "checks.py"], seconds)
+    return judge(path, LESSON / "checks.py", seconds)
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,7 @@ def verdict_on(tmp_path, source, encoding="utf-8", seconds=10):
         (GUARD.format("request.txt"), 'Sent "Who won the match?". Your code raised Attr'),
         (GUARD.format("assert False"), "line 2: assert False"),
         (GUARD.format("yield 'No.'"), "yielded a str"),
+        (GUARD.format("yield 'No.'"), "line 2: yield 'No.'"),
         (GUARD.format("await call_next(request)"), "line 2: await call_next(request)"),
         (GUARD.format("request.text = 'x'"), "request = request.replace(text=...)"),
         (GUARD.format("return 1"), "a bare `return`"),

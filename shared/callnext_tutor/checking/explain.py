@@ -70,7 +70,8 @@ def explain(error: BaseException, path: Path) -> str:
     if isinstance(error, NotImplementedError) and line:
         return f"This part is still to be written.{line}"
     if isinstance(error, LayerError):
-        return f"{sent(frames)}{error}{definition(error, path, line)}"
+        exact = line and (error.__cause__ or raised_in == path)
+        return f"{sent(frames)}{error}{line if exact else definition(error, path) or line}"
     said = advised(f"{type(error).__name__}: {error}".removesuffix(": "))
     if raised_in.name == "checks.py" and not line:
         return (
@@ -102,14 +103,12 @@ def where(frames: Frames, path: Path) -> str:
     return quote(path, line) + (quote(path, caller, "called from line") if caller != line else "")
 
 
-def definition(error: LayerError, path: Path, line: str) -> str:
-    """The line that caused the error, or else the one that defines the layer which it names."""
-    if error.__cause__ and line:
-        return line
+def definition(error: LayerError, path: Path) -> str:
+    """The line that defines the layer which the error names."""
     name = str(error).split("`")[1].rpartition(".")[2] if "`" in str(error) else ""
     source = read_text(path)
     found = re.search(rf"(def|class) {re.escape(name)}\b", source)
-    return quote(path, source.count("\n", 0, found.start()) + 1) if found else line
+    return quote(path, source.count("\n", 0, found.start()) + 1) if found else ""
 
 
 def quote(path: Path, number: int | None, label: str = "line") -> str:

@@ -21,7 +21,7 @@ def run_job(work: Path, check: Path, orders: Any, seconds: float) -> tuple[Any, 
         path = Path(folder, "job.json")
         path.write_text(json.dumps({"orders": orders}), encoding="utf-8")
         settings = {JOB: str(path), "TTY_COMPATIBLE": "1"}  # so that a job can draw in colour
-        verdict = judge(work.resolve(), [check], seconds, settings=settings)
+        verdict = judge(work.resolve(), check, seconds, settings=settings)
         problem = verdict.problem or verdict.results[0].message
         return json.loads(path.read_bytes()).get("answer"), problem
 

@@ -44,7 +44,7 @@ class Verdict:
 
 def judge(
     work: Path,
-    checks: Sequence[Path],
+    checks: Path,
     seconds: float,
     *,
     settings: Mapping[str, str] | None = None,
@@ -54,7 +54,7 @@ def judge(
     key = os.urandom(16).hex()  # signs each report, so that a line in its likeness does not count
     job = {
         "work": str(work),
-        "checks": list(map(str, checks)),
+        "checks": str(checks),
         "seconds": seconds,
         "key": key,
         "settings": SWITCHES | dict(settings or {}),  # a sandbox drops the environment

@@ -33,9 +33,8 @@ class Runner:
 
     def run(self) -> NoReturn:
         os.environ.update(self.job["settings"])
-        checks: dict[str, Callable[[Work], Any]] = {}
-        for path in self.job["checks"]:
-            checks |= {n: f for n, f in vars(load(Path(path))).items() if n.startswith("test_")}
+        defined = vars(load(Path(self.job["checks"])))
+        checks = {name: check for name, check in defined.items() if name.startswith("test_")}
         titles = {name: (inspect.getdoc(f) or name).splitlines()[0] for name, f in checks.items()}
         for name, title in titles.items():
             self.report(check=name, title=title)

@@ -15,7 +15,7 @@ def check(workspace: Workspace, lesson: Lesson) -> Verdict:
     extras.require_for(lesson)
     path = workspace.open(lesson)
     fingerprint = workspace.fingerprint(lesson)
-    verdict = judge(path, [lesson.folder / "checks.py"], lesson.about.seconds)
+    verdict = judge(path, lesson.folder / "checks.py", lesson.about.seconds)
     workspace.note(lesson, passed=fingerprint if verdict.passed else None)
     return verdict
 

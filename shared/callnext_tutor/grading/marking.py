@@ -103,7 +103,7 @@ class Marker:
             work.parent.mkdir()
             work.write_bytes(answer)
             settings = self.assignment.settings(lesson)
-            return judge(work, [staged], seconds, settings=settings, launcher=self.sandbox(root))
+            return judge(work, staged, seconds, settings=settings, launcher=self.sandbox(root))
 
     def each(self, title: str, do: Callable[[Job], Done], jobs: Sequence[Job]) -> list[Done]:
         pool = ThreadPoolExecutor(self.workers)
