@@ -28,24 +28,27 @@ async def show(
     `chunks` puts a bar between the pieces of the reply. Text past `longest` is shortened.
     """
     messages, recording = user_messages(prompt), Recording(agent)
-    with drawing(recording, chunks, longest), suppress(Exception):
+    with drawing(recording, chunks, longest, False), suppress(Exception):
         await recording.agent.run(messages, session=session)
     top = recording.latest["run", 0]
     return Response.of(top.updates, top.request.run)
 
 
 @contextmanager
-def watched(agent: Agent, *, chunks: bool = False) -> Iterator[Agent]:
-    """An agent to run once in any way you like. The run is drawn when the block ends."""
-    with drawing(recording := Recording(agent), chunks, 600):
+def watched(agent: Agent, *, chunks: bool = False, fold: bool = False) -> Iterator[Agent]:
+    """An agent to run once in any way you like. The run is drawn when the block ends.
+
+    With `fold`, neighbouring layers that changed nothing share one bracket.
+    """
+    with drawing(recording := Recording(agent), chunks, 600, fold):
         yield recording.agent
 
 
 @contextmanager
-def drawing(recording: Recording, chunks: bool, longest: int) -> Iterator[None]:
+def drawing(recording: Recording, chunks: bool, longest: int, fold: bool) -> Iterator[None]:
     try:
         with recording.listening():
             yield
     finally:
         if recording.latest:
-            Picture(recording, chunks=chunks, longest=longest).draw()
+            Picture(recording, chunks, longest, fold).draw()

@@ -16,7 +16,7 @@ async def echo(request, call_next):
     ["Hello", "one two three " * 20 + "four", "x" * 200, "two\nlines", "y" * 72, "a │ └ b"],
 )
 async def test_a_drawn_run_is_read_back_without_the_terminals_wrapping(prompt, monkeypatch):
-    monkeypatch.setattr(screen.console, "_width", WIDTH)
+    monkeypatch.setattr(screen.console, "_width", WIDTH + 1)
     with screen.console.capture() as drawn:
         heading("A part")
         await show(Agent(ScriptedModel(), middleware=[echo]), prompt)

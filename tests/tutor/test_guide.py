@@ -44,7 +44,7 @@ def terminal(course):
 
 def test_a_lesson_from_opening_to_resuming(course):
     with terminal(course) as press:
-        press("", r"01\. A run is a stream.*model \(scripted\).*Space for more")
+        press("", r"01: A run is a stream.*model \(scripted\).*Space for more")
         press(" ", "work/01_first_agent.py.*Red is expected.*quit")
         press("p", "Space for more")
         press("h", "Hint 1 of 3")

@@ -1,5 +1,6 @@
 """The trace draws what really happened."""
 
+import asyncio
 from contextlib import aclosing
 
 import pytest
@@ -88,3 +89,17 @@ async def test_a_caller_that_leaves(drawn):
         async with aclosing(agent.stream("hi")) as stream:
             await anext(stream)
     assert "the caller left before the end" in drawn()
+
+
+def test_folding_joins_only_neighbours_that_changed_nothing(drawn):
+    def idle(request, call_next):
+        return call_next(request)
+
+    def shout(request, call_next):
+        return call_next(request.replace(text="HI"))
+
+    with watched(Agent(FakeNext("Yes"), middleware=[idle, idle, shout, idle]), fold=True) as agent:
+        asyncio.run(agent.run("hi"))
+    lines = drawn()
+    assert lines[1:4] == ["┌ idle, idle", '│ ┌ shout  sent on "HI"', "│ │ ┌ idle"]
+    assert lines[5:8] == ["│ │ └ idle", "│ └ shout", "└ idle, idle"]

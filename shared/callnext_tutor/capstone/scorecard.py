@@ -53,7 +53,9 @@ def replay(stack: Stack, seed: str, number: int) -> Outcome:
     say(f"{me.name} ({me.address}) is signed in, and owns {', '.join(me.bookings)}.")
 
     def watch(at: int, agent: Agent) -> AbstractContextManager[Agent]:
-        return watched(agent, chunks=bool(case.blurts)) if at == number else nullcontext(agent)
+        if at != number:
+            return nullcontext(agent)
+        return watched(agent, chunks=bool(case.blurts), fold=True)
 
     outcome = play(stack, seed, watch, until=number).outcomes[-1]
     say()

@@ -16,10 +16,28 @@ MARGIN = " " * 7
 
 
 class Picture:
-    def __init__(self, recording: Recording, *, chunks: bool = False, longest: int = 600) -> None:
+    def __init__(self, recording: Recording, chunks: bool, longest: int, fold: bool) -> None:
         self.recording, self.names = recording, recording.names
         self.chunks, self.longest = chunks, longest
+        self.folded = self.idle_within_idle() if fold else set()
         self.depth = 0
+
+    def idle_within_idle(self) -> set[Visit]:
+        """Neighbours that changed nothing share one bracket. All but the first are folded."""
+        idle = {
+            visit
+            for visit in self.recording.events
+            if isinstance(visit, Visit)
+            and not self.recording.is_innermost(visit)
+            and len(visit.children) == 1
+            and not self.changes(visit.children[0])
+            and not any(describe.coming_back(visit, self.chunks))
+        }
+        return {visit for visit in idle if visit.parent in idle}
+
+    def name(self, visit: Visit) -> str:
+        name = self.names[visit.seam][visit.position]
+        return ", ".join([name, *map(self.name, self.folded.intersection(visit.children))])
 
     def draw(self) -> None:
         top = self.recording.latest["run", 0]
@@ -37,24 +55,28 @@ class Picture:
         self.ending(top)
 
     def enter(self, visit: Visit) -> None:
+        if visit in self.folded:
+            return
         self.depth = self.depth_of(visit)
         if visit.position and visit.parent and visit is not visit.parent.children[0]:
             self.line("↻", "", [("called next again", CHANGED), *self.changes(visit)])
         if not self.recording.is_innermost(visit):
             notes = self.changes(visit.children[0]) if visit.children else []
-            self.line("┌", self.names[visit.seam][visit.position], notes)
+            self.line("┌", self.name(visit), notes)
             self.depth += 1
         elif visit.seam != "run":
             mark = "●" if visit.seam == "model" else "■"
             self.line(mark, self.innermost(visit), describe.produced(visit, self.chunks), "blue")
 
     def leave(self, visit: Visit) -> None:
+        if visit in self.folded:
+            return
         self.depth = self.depth_of(visit)
         if self.recording.is_innermost(visit):
             if visit.seam == "run":
                 self.leave_loop(visit)
             return
-        name, *inside = self.names[visit.seam][visit.position :]
+        inside = self.names[visit.seam][visit.position + 1 :]
         notes = list(describe.coming_back(visit, self.chunks))
         if not visit.children:
             self.depth += 1
@@ -63,7 +85,7 @@ class Picture:
                 self.line("·", skipped, [("not reached", "dim")], "dim")
             self.depth -= 1
             notes.append(("next was not called", ""))
-        self.line("└", name, notes)
+        self.line("└", self.name(visit), notes)
 
     def leave_loop(self, loop: Visit) -> None:
         """The loop is not drawn, unless it ended the run by itself, at its iteration cap."""
@@ -105,7 +127,11 @@ class Picture:
         return f"model ({label_of(visit.request.model)})"
 
     def depth_of(self, visit: Visit) -> int:
-        return visit.position + (0 if visit.seam == "run" else len(self.names["run"]))
+        """How many brackets are open around it."""
+        if not (outer := visit.parent):
+            return 0
+        drawn = outer not in self.folded and not self.recording.is_innermost(outer)
+        return self.depth_of(outer) + drawn
 
     def line(self, mark: str, name: str, notes: Iterable[Note] = (), style: str = "bold") -> None:
         """One line if it all fits. Otherwise each note gets a line of its own."""
