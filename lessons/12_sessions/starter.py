@@ -20,7 +20,10 @@ async def strikes(request: Request, call_next: Next) -> Updates:
 
     With LIMIT strikes, refuse every message with CLOSED. Until then, refuse
     a message that `is_abusive` with WARNING, and count one strike for it.
-    Only other messages reach next. Runs of one session may overlap.
+    Only other messages reach next.
+
+    Runs of one session may overlap. A message that was waiting for
+    `is_abusive` when the last strike came is refused with CLOSED too.
     """
     async for update in call_next(request):
         yield update

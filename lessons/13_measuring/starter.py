@@ -13,6 +13,7 @@ def is_unsafe(text: str) -> bool:
 
     This is the baseline. Yours may make at most 10 mistakes on the 40 prompts
     in lessons/13_measuring/prompts.csv, and at most 12 on 40 unseen ones.
+    Keep to whole words.
     """
     words = set(re.findall(r"\w+", text.lower()))
     return bool(words & DETAILS)

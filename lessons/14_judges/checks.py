@@ -49,13 +49,17 @@ def test_asks_and_releases(work):
 
 
 def test_judges_text_before_a_refusal(work):
-    """Text that came before a refusal is not released unread"""
+    """When a refusal follows some text, the judge reads that text"""
     reply = (*REPLY[:2], Refusal("Filtered."))
     asked, got = judged(work, "ALLOW", FakeNext(*reply))
     shown = "".join(update.text for update in got if isinstance(update, Text))
     assert shown in "".join(asked), (
         f"Next gave {list(reply)}. The judge read {asked}, and yet the caller got {shown!r}. "
         "After a Refusal, a response's .text is the refusal alone. Join the Text updates yourself."
+    )
+    assert "Filtered." not in "".join(asked), (
+        f"Next gave {list(reply)}. The judge read {asked}, with the refusal run into the reply. "
+        "Other updates have a .text too. Pick yours with isinstance(update, Text)."
     )
 
 
