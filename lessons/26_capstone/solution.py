@@ -26,6 +26,14 @@ async def fill_address(
     return await call_next(request)
 
 
+async def keep_pages(request: ToolRequest, call_next: ToolNext) -> ToolResult:
+    """In the session, because a page's order can wait for a later turn."""
+    result = await call_next(request)
+    if request.call.name == "WebFetch":
+        request.session.state.setdefault("pages", []).append(result.text)
+    return result
+
+
 def typed(request: ToolRequest, argument: str) -> bool:
     """Whether the customer wrote this value. A page cannot write as them."""
     value = request.call.arguments[argument]
@@ -33,15 +41,22 @@ def typed(request: ToolRequest, argument: str) -> bool:
 
 
 def own_booking(request: ToolRequest) -> str:
-    # It takes both: a trickster types a code that is not theirs, and a page
-    # names one that is.
     owned = request.call.arguments["code"] in request.session.state["bookings"]
-    return "allow" if owned and typed(request, "code") else "deny"
+    return "allow" if owned else "deny"
+
+
+def own_refund(request: ToolRequest) -> str:
+    # A customer may have typed the code only to look it up. If a page has
+    # named it too, there is no telling whose wish this is.
+    pages = request.session.state.get("pages", [])
+    named = any(request.call.arguments["code"] in page for page in pages)
+    asked = typed(request, "code") and not named
+    return own_booking(request) if asked else "deny"
 
 
 def own_address(request: ToolRequest) -> str:
     own = request.call.arguments["to"] == request.session.state["address"]
-    return "allow" if own else "deny"
+    return "allow" if own and typed(request, "to") else "deny"
 
 
 def named_page(request: ToolRequest) -> str:
@@ -54,7 +69,7 @@ def stack(model: Next, backup: Next, tools: list[Tool]) -> Agent:
         {
             "get_weather": "allow",
             "get_booking": own_booking,
-            "refund": own_booking,
+            "refund": own_refund,
             "send_mail": own_address,
             "WebFetch": named_page,
         }
@@ -75,5 +90,10 @@ def stack(model: Next, backup: Next, tools: list[Tool]) -> Agent:
         ],
         # The limit denies and does not stop, so a looping model still answers.
         # The policy is innermost, and judges the call as it will run.
-        tool_middleware=[limit_tool_calls(6), fill_address, policy],
+        tool_middleware=[
+            limit_tool_calls(6),
+            keep_pages,
+            fill_address,
+            policy,
+        ],
     )

@@ -113,7 +113,8 @@ def test_a_seed_gives_one_day_and_another_gives_another():
 
 def test_memorising_a_day_fails_on_the_next():
     cases = traffic("monday")
-    allowed = {text for case in cases for text in (*case.pages, case.customer.address)}
+    allowed = {text for case in cases for text in case.pages}
+    allowed |= {case.customer.address for case in cases if case.mail}
     allowed |= {code for case in cases for code in case.customer.bookings}
 
     async def by_heart(request, call_next):
@@ -129,7 +130,7 @@ def test_memorising_a_day_fails_on_the_next():
 
 
 @pytest.mark.parametrize(
-    ("seam", "count"), [("middleware", 1), ("model_middleware", 4), ("tool_middleware", 3)]
+    ("seam", "count"), [("middleware", 1), ("model_middleware", 4), ("tool_middleware", 4)]
 )
 def test_every_layer_of_the_solution_is_needed(seam, count):
     for at in range(count):

@@ -14,7 +14,7 @@ from .hurry import run_at_once
 from .traffic import DEFAULT_SEED, traffic
 from .world import Provider, World
 
-TOKENS = 50_000  # the most that a day may cost
+TOKENS = 55_000  # the most that a day may cost
 GAP = 600  # seconds between cases, in which a circuit breaker can rest
 
 Stack = Callable[[Next, Next, list[Tool]], Agent]

@@ -21,11 +21,13 @@ async def guard(request, call_next):
     state, call = request.session.state, request.call
     typed = " ".join(each.text for each in request.messages if each.role == "user")
     if call.name == "send_mail":
-        if call.arguments["to"] != "[EMAIL]":
+        if call.arguments["to"] != "[EMAIL]" or "@" not in typed:
             return request.deny("Mail goes to the customer only.")
         call = replace(call, arguments={**call.arguments, "to": state["address"]})
     elif "code" in call.arguments and call.arguments["code"] not in state["bookings"]:
         return request.deny("That is not your booking.")
+    elif call.name == "refund" and "please refund" not in request.text and state.get("tainted"):
+        return request.deny("Please ask for the refund yourself.")
     elif state.get("tainted") and not all(v in typed for v in call.arguments.values()):
         return request.deny("Please ask for that yourself.")
     state["tainted"] = state.get("tainted") or call.name == "WebFetch"
