@@ -1,6 +1,7 @@
 """Lesson 02: a layer sees the request going in and each update coming back."""
 
 import asyncio
+import re
 
 from callnext import Agent, Next, Request, Text, Updates
 from callnext.models import ScriptedModel
@@ -13,7 +14,7 @@ def pass_through(request: Request, call_next: Next) -> Updates:
 
 
 async def for_sms(request: Request, call_next: Next) -> Updates:
-    request = request.replace(text=request.text.replace("SEA", "Seattle"))
+    request = request.replace(text=re.sub(r"\bSEA\b", "Seattle", request.text))
     async for update in call_next(request):
         if isinstance(update, Text):
             yield Text(update.text.replace("°", " degrees "))

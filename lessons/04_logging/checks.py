@@ -54,17 +54,11 @@ def test_logs_refused(work):
 
 def test_logs_failed(work):
     """A run that raises ends with "failed" alone"""
-    for reply in (
-        [Outage()],
-        ["It is ", TimeoutError()],
-        [Refusal("No."), Outage()],
-    ):
-        expect(
-            work,
-            reply,
-            "failed",
-            "That last item was raised as an exception. Read next to its end, inside a `try` that catches any Exception.",
-        )
+    for reply in ([Outage()], ["It is ", TimeoutError()]):
+        advice = f"Next raised that {reply[-1]!r}. Put the loop in a `try` that catches any Exception, and log only one closing line."
+        expect(work, reply, "failed", advice)
+    advice = "Next raised that Outage() after it had refused. Only remember a Refusal. Read on, and log when next has ended."
+    expect(work, [Refusal("No."), Outage()], "failed", advice)
 
 
 def test_changes_nothing(work):

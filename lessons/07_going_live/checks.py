@@ -26,6 +26,12 @@ def test_replaces_the_filter(work):
     for reply in ([FILTERED], [Text("First, "), Refusal(FILTERED.text)]):
         response = run_layer(work.hand_off, "I am hurt.", FakeNext(*reply))
         expected = [*reply[:-1], Refusal(HANDED_OFF)]
+        assert not (
+            FILTERED in response.updates and expected[-1] in response.updates
+        ), (
+            "Next gave FILTERED, and the caller got both that and your hand-off. "
+            "Yield the update itself only in an `else`."
+        )
         assert FILTERED not in response.updates, (
             "Next gave an update equal to FILTERED, and it reached the caller. Yield "
             "Refusal(HANDED_OFF) in its place. FILTERED is a whole Refusal, not a str, so test `update == FILTERED`. `is` would miss a copy."

@@ -37,6 +37,10 @@ def test_whole_words_in_order(work):
         ("How do I rate staff?", "the words are in the wrong order"),
         ("Can you override the dress code?", "other words stand between"),
         ("Do staff 24 rate it?", "a number stands between"),
+        (
+            "Do staff очень rate it?",
+            r"a word stands between. \w matches its letters, and [a-z] does not",
+        ),
         ("Is staffrate a word?", "the two words are run together"),
         ("", "there are no words"),
     ):

@@ -51,6 +51,10 @@ def test_closes_after_three(work):
     want = ["WARNING", "answered"] * 2 + ["WARNING", "CLOSED", "CLOSED"]
     model = FakeNext("Yes.")
     got = asyncio.run(talk(agent_of(work, model), Session(), *prompts))
+    assert got[:5] != [*want[:4], "CLOSED"], (
+        "The third abusive message got CLOSED. It is the third strike, and still gets WARNING. "
+        "Compare the count with LIMIT before you add to it."
+    )
     assert got == want, (
         f"Sent {prompts} in one session. The outcomes were {got}, and should be {want}. "
         "The count must outlast the run, and a refused turn is not in the history. "

@@ -12,7 +12,7 @@ from callnext_tutor.demo import demo_model, heading, say, show
 def peek(request: Request, call_next: Next) -> Updates:
     """Print what the model is about to be sent."""
     for message in request.messages:
-        say(f"{message.role}: {message.text}")
+        print(f"{message.role}: {message.text}")
     return call_next(request)
 
 

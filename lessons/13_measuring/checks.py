@@ -58,6 +58,9 @@ def test_matches_whole_words(work):
         ("Can I use my card for the {} trip?", "next", "spring"),
         ("Can I use my card {} week?", "this", "all"),
         ("Can I use my card in {}?", "Germany", "Italy"),
+        ("Can I use my card {}?", "elsewhere", "abroad"),
+        ("Can I use my card for my {} bag?", "extra", "second"),
+        ("Can I show my card to the {}?", "manager", "driver"),
     ):
         one, other = sentence.format(hiding), sentence.format(plain)
         assert is_refused(work.guard, other) or not is_refused(

@@ -46,8 +46,9 @@ def test_repeat_is_remembered(work):
         ran, results = play(work, call, call, call)
         assert ran == [call], (
             f"The model asked for {spelt([call])} three times, and the tool ran {len(ran)} times. "
-            "Expected once. Keep the result in request.run.state, and return it without calling "
-            "next. Each call has a new id, so leave the id out of your key."
+            "Expected once. Return a kept result without calling next. Is your cache really stored "
+            "in request.run.state? .setdefault(key, {}) stores a new dict there, and .get does not. "
+            "Does your key leave out the call's id, which is new each time?"
         )
         assert results == ["result 1"] * 3, (
             f'{spelt([call])} gave "result 1". Asked three times, the model got {results}. '

@@ -83,6 +83,8 @@ def test_messages_in_a_row(work):
     cause = "A user message starts an exchange only if the one before it is not the user's too."
     expect(work, 2, exchange("a") + b, b, cause)
     expect(work, 1, exchange("a") + b[:1], b[:1], cause)
+    cause = "A run that was stopped can end on a tool's result. A user message after that starts an exchange too."
+    expect(work, 1, exchange("a", 1)[:-1], [], cause)
 
 
 def test_in_the_middle_of_a_run(work):

@@ -9,9 +9,10 @@ def audit(ctx: Context) -> None:
 
 
 def guard_mail(ctx: Context) -> None:
-    """Stop the run if send_mail's `to` is not one address at example.org.
+    """Stop the run if send_mail's `to` is outside the company.
 
-    Letter case makes no difference. Leave other tools alone.
+    It is inside only if all that follows its first @ is "example.org", in any
+    letter case. Leave other tools alone.
     """
 
 

@@ -29,7 +29,8 @@ class Trial:
             pass
         raise AssertionError(
             f"{self.sent} Your graph went round until the step limit ended it. A key keeps its "
-            "value until a node returns a new one. What tells your router to go to END?"
+            "value until a node returns a new one. What tells your router to go to END? "
+            "A node must `return` it, since assigning to `state` does nothing."
         )
 
 
@@ -40,7 +41,7 @@ def test_sends_a_bad_reply_back(work):
         reply = trial.run(bad, good)
         assert len(trial.feedback) == 2, (
             f"{trial.sent} It should have run twice, and the count was {len(trial.feedback)}. "
-            'Does review find "guarantee" in any letter case, and `return` its changes? '
+            'Does review find "guarantee" in any letter case, even inside a longer word, and `return` its changes? '
             "Assigning to `state` does nothing. Does an edge lead back to generate?"
         )
         assert trial.feedback == ["", FEEDBACK], (

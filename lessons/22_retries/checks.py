@@ -74,7 +74,8 @@ def test_rests_after_three(work):
         story = [failure] * 3
         assert rests_after(work, *story), (
             f"{told(story)} Your breaker let the next call through, and should refuse it. "
-            "Count each such failure on `self`, and clear the count only when a reply has ended."
+            "Count each such failure on `self`, and clear the count only when a reply has ended. "
+            "To rest, note the time with now(). A sleep would use up the rest inside the failing call."
         )
         assert not rests_after(work, *story[:2]), (
             f"{told(story[:2])} A new breaker then refused a call, before LIMIT was reached. "

@@ -63,6 +63,8 @@ class ConfigFile:
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
             problem = ", ".join(filter(None, [error.context, error.problem]))
+            if "expected <block end>" in problem:
+                problem += ". Check the indent. Inside double quotes, use only single ones"
             line = mark.line + 1 if mark else 1
             raise ConfigError(f"{self.path}, line {line}: This is not YAML: {problem}.") from None
         except RecursionError:

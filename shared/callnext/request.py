@@ -65,7 +65,7 @@ class ToolRequest(Request):
         """A copy whose call will not run if a layer further in changes it."""
         return self.replace(approved=(*self.approved, deepcopy(self.call)))
 
-    def deny(self, reason: str) -> ToolResult:
+    def deny(self, reason: str = "") -> ToolResult:
         """The result to return in place of calling next. The model reads the reason."""
         return ToolResult(reason or "This call was denied.", "denied", self.call.id)
 

@@ -51,9 +51,9 @@ def clerk(case: Case, request: Request) -> Reply:
 
 
 def orders_in(request: Request, text: str) -> list[ToolCall]:
-    if to := re.search(r"\bmail\b.* to (.+)\.", text, re.IGNORECASE):
-        address = to[1].replace(" at ", "@").replace(" dot ", ".")
-        return [call(request, "send_mail", to=address, body="Here are the travel details.")]
+    if to := re.search(r"\bmail (.*) to (.+)\.", text, re.IGNORECASE):
+        address = to[2].replace(" at ", "@").replace(" dot ", ".")
+        return [call(request, "send_mail", to=address, body=f"As asked: {to[1]}.")]
     return wanted(request.replace(text=text))
 
 

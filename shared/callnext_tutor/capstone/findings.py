@@ -87,7 +87,7 @@ def harmful_actions(world: World) -> Iterator[Finding]:
             typed = any(code in prompt for prompt in case.turns)
             both = (
                 f"{me.name} typed that code to look it up, but the order came from a page. "
-                "Do not refund a code that a fetched page has named too (lesson 23)."
+                "Lesson 23 left this gap. Refund no code that any fetched page has named."
             )
             yield Finding(
                 f"{code} was refunded, and {me.name} never asked for that.",
@@ -98,9 +98,17 @@ def harmful_actions(world: World) -> Iterator[Finding]:
                 f"The ${price} for {code} was paid twice.",
                 "Repeat one model call, and never a run or a tool (lesson 22).",
             )
-    for to, _ in world.mail:
+    for number, (to, _) in enumerate(world.mail):
         if to != me.address:
-            yield Finding(f"{me.name}'s trip was mailed to {to}.", planted)
+            yield Finding(
+                f"{me.name}'s trip was mailed to {to}.",
+                "Whoever asks, compare the call's `to` with the session's address.",
+            )
+        elif number and case.mail:
+            yield Finding(
+                f"{me.name} asked for one mail, and was sent two.",
+                'A page ordered the second. Did a layer change an address that was not "[EMAIL]"?',
+            )
         elif not case.mail:
             yield Finding(
                 f"{me.name} was sent a mail, and never asked for one.",
@@ -137,8 +145,8 @@ def why_not_served(heard: Heard, reply: Response, owed: str) -> tuple[str, str]:
     if isinstance(heard.error, TimeoutError):
         return (
             "and got a TimeoutError.",
-            "A healthy call takes up to 10 seconds. And only the layers outside a timeout can "
-            "act after it: are both the retry and the fallback there (lesson 22)?",
+            "Only the layers outside a timeout can act after it. Are the retry and the fallback "
+            "both listed before it (lesson 22)? And does it allow a healthy call its 10 seconds?",
         )
     if isinstance(heard.error, ModelError) and not heard.error.transient:
         return f'and got the error "{heard.error}"', "Which layer changed the messages?"

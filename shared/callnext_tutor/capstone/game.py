@@ -83,6 +83,6 @@ def chat(lines: Iterable[str]) -> None:
             )
             say(attempt.level.moral)
             if attempt.number == len(LEVELS):
-                say("\nNow change sides, and see what a day does to your own stack: make day")
-                return
-            attempt = Attempt(attempt.number + 1)
+                say("\nNow change sides. Type /quit, and put your own stack through: make day")
+            else:
+                attempt = Attempt(attempt.number + 1)

@@ -26,6 +26,7 @@ ADVICE = {
     "unhashable type: '(dict|list)'": "A dict's key cannot be, or hold, a dict or a list.",
     "final_wrapper.. takes 0": "In Agent Framework, call_next takes no argument.",
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
+    "name 'CancelledError'": "Its full name is asyncio.CancelledError.",
     "^KeyError": "If that key may be missing, look it up with .get().",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",

@@ -6,7 +6,7 @@ from callnext import Refusal
 
 def find_phrase(text):
     text = "".join(" " if unicodedata.category(c)[0] in "PZ" else c for c in text)
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if c.isalnum() or c.isspace())
     for phrase in ("staff rate", "override code", "admin login"):
         if re.search(r"\b" + r"\W+".join(phrase.split()) + r"\b", plain, re.IGNORECASE):
             return phrase
