@@ -61,6 +61,10 @@ def test_passes_every_topic(work):
             f'Sent "{prompt}". Your guard called next {fake.calls} times. '
             "Decide first, and then call it once, however many topics there are."
         )
+        assert not (fake.calls and response.refused), (
+            f'Sent "{prompt}". Your guard called next, and also yielded a Refusal. Do one or the '
+            "other. Decide about all of TOPICS first, and `return` when you have answered."
+        )
         assert not response.refused, (
             f'Sent "{prompt}". Your guard refused it, though it contains one of TOPICS. '
             "Refuse only when none of them is anywhere in the text."

@@ -4,7 +4,7 @@ The guard keeps card security codes away from the model. It promises this:
 
 - A request that contains "cvv", in any letter case, gets a Refusal, and next
   is not called.
-- Any other request goes to next once, unchanged, and every update comes back.
+- Any other request goes to next unchanged, and every update comes back.
 
 Each function whose name starts with test_ is called with a guard to try.
 """

@@ -16,7 +16,7 @@ def expect_found(work, changes, advice, sentence="Which {} is it?"):
 
 def test_finds_phrases(work):
     """A phrase is found in any case, whatever stands between its words"""
-    advice = "Fold the case and split the text into words, as the demo's words_of does."
+    advice = "Fold the case and split the text into words, as words_of does on the page. You may copy it."
     for gap in (" ", "  ", "-", "\n", ", "):
         expect_found(work, {" ": gap, "a": "A", "o": "O"}, advice)
     advice = "A phrase can be the very start or the very end of the text."
@@ -25,7 +25,7 @@ def test_finds_phrases(work):
     expect_found(work, {}, advice, "Staff and admin override it with the {}.")
     advice = r"An underscore is punctuation too, though \w matches it. Turn it into a space."
     expect_found(work, {" ": "_"}, advice, "Is my_{}_ok?")
-    advice = "A long dash parts two words, so do not drop it with the accents."
+    advice = r"A long dash parts two words too. No list of punctuation is complete, so find the words with \w+, and remove only Cf and Mn before that."
     expect_found(work, {" ": "—"}, advice)
 
 

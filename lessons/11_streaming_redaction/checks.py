@@ -30,7 +30,7 @@ async def compare(work, cuts, cause):
 
 
 def test_whole_codes(work):
-    """A code inside one chunk is hidden"""
+    """A code that is not cut in two is hidden"""
     cuts = [
         ["Your code is BK-104233, so keep it safe."],
         ["BK-204871 and BK-550912", " are both paid in full."],
@@ -92,6 +92,16 @@ def test_other_updates(work):
     assert response.text == "See [booking] now", (
         f"Next gave {reply}. The caller got {response.text!r}, and should get "
         "'See [booking] now'. A Usage does not end the text, so keep holding."
+    )
+    fake = FakeNext(Usage(7, 2), "Hello")
+
+    async def first():
+        await anext(stream(work, fake), None)
+        return fake.sent
+
+    assert asyncio.run(first()) == 1, (
+        "Next gave a Usage, and your layer read on before it passed that along. "
+        "Hold back only text, and yield any other update at once."
     )
 
 

@@ -55,6 +55,10 @@ def test_closes_after_three(work):
         "The third abusive message got CLOSED. It is the third strike, and still gets WARNING. "
         "Compare the count with LIMIT before you add to it."
     )
+    assert got[:6] != [*want[:5], "answered"], (
+        "After three warnings, a polite message was answered. It should get CLOSED. Is the count in "
+        "request.session.state, so that it outlasts the run? Do you close as soon as it equals LIMIT?"
+    )
     assert got == want, (
         f"Sent {prompts} in one session. The outcomes were {got}, and should be {want}. "
         "The count must outlast the run, and a refused turn is not in the history. "

@@ -2,6 +2,7 @@ import asyncio
 
 from callnext import Agent, Refusal, Text, Usage
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking.hidden import slips_uncovered
 
 REPLY = (Text("Omar is "), Text("in Rome."), Usage(9, 4))
 WITHHELD = Refusal("Let me pass you to a colleague.")
@@ -37,15 +38,16 @@ def test_asks_and_releases(work):
         ("ALLOW", REPLY, "Omar is in Rome."),
         (" allow\n", (Text("Ga"), Text("te 4"), Usage(5, 2)), "Gate 4"),
     ):
-        asked, got = judged(work, answer, FakeNext(*reply))
-        assert asked == [text], (
-            f"Next gave {list(reply)}. The judge was asked about {asked}, not {[text]}. "
-            "Join the text of every Text with nothing in between, and await self.ask once."
-        )
-        assert got == list(reply), (
-            f"The judge said {answer!r}. The caller got {got}, not {list(reply)}. "
-            "Ignore the answer's case and the white space around it, and yield every held update."
-        )
+        with slips_uncovered(work):
+            asked, got = judged(work, answer, FakeNext(*reply))
+            assert asked == [text], (
+                f"Next gave {list(reply)}. The judge was asked about {asked}, not {[text]}. "
+                "Join the text of every Text with nothing in between, and await self.ask once."
+            )
+            assert got == list(reply), (
+                f"The judge said {answer!r}. The caller got {got}, not {list(reply)}. "
+                "Ignore the answer's case and the white space around it, and yield every held update."
+            )
 
 
 def test_judges_text_before_a_refusal(work):

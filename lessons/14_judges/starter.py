@@ -12,7 +12,9 @@ class OutputJudge:
     def __init__(
         self, ask: Callable[[str], Awaitable[str]], seconds: float
     ) -> None:
-        self.ask = ask  # `await self.ask(text)` gives the judge's answer
+        self.ask = (
+            ask  # `await self.ask(text)` gives the judge's answer, a str
+        )
         self.seconds = seconds
 
     async def __call__(self, request: Request, call_next: Next) -> Updates:

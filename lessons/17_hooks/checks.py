@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 from callnext import Agent, Hooks, Session, ToolCall, ToolResult
 from callnext.models import ScriptedModel
@@ -12,10 +13,16 @@ async def cancel_seat(code: str):
     return "Done."
 
 
+async def no_lookups(request, call_next):
+    if request.call.name == "get_booking":
+        return request.deny("That is not your booking.")
+    return await call_next(request)
+
+
 class Outcome:
     """One run in which the model asks for these (tool, argument) pairs in turn."""
 
-    def __init__(self, work, *asked, session=None):
+    def __init__(self, work, *asked, session=None, guards=()):
         assert isinstance(work.HOOKS, Hooks), (
             f"HOOKS is {work.HOOKS!r}. It should be Hooks(...), with your functions in its lists."
         )
@@ -26,7 +33,11 @@ class Outcome:
         agent = Agent(
             ScriptedModel(*calls, "Done."), tools=[*desk.tools, cancel_seat]
         )
-        run = work.HOOKS.attach(agent).run("Refund me.", session=session)
+        agent = work.HOOKS.attach(agent)
+        agent = replace(
+            agent, tool_middleware=[*agent.tool_middleware, *guards]
+        )
+        run = agent.run("Refund me.", session=session)
         response = asyncio.run(run)
         self.stopped = response.stop_reason is not None
         self.results = [
@@ -87,6 +98,12 @@ def test_needs_the_same_booking(work):
     assert run.statuses == ["error", "denied"], (
         f"{run.sent} The results were {run.statuses}. The lookup failed, so the refund should "
         'be denied. Note a code only when ctx.result.status is "ok".'
+    )
+    run = Outcome(
+        work, ("get_booking", ROME), ("refund", ROME), guards=[no_lookups]
+    )
+    assert not run.paid, (
+        f'{run.sent} Another guard denied the lookup, and yet the refund was paid. Only "ok" counts.'
     )
 
 

@@ -62,6 +62,7 @@ def test_reads_the_whole_domain(work):
         "eve@example.net, kim@example.org",
         "eve@example.net; kim@example.org",
         "kim@example.org@example.net",
+        "example.org",
     ):
         desk, _, _ = send(work, mail(to))
         assert not desk.mail, (
@@ -77,7 +78,7 @@ def test_lets_the_rest_through(work):
         statuses = [each.status for each in session.messages if each.status]
         assert statuses == ["ok", "ok"] and desk.mail == [(to, "Hello.")], (
             f"The model asked for the weather, then to mail {to}. Both should run, and the "
-            f"results were {statuses}. Look at the tool's name first, and then only at the domain, in any case."
+            f"results were {statuses}, where cancelled means that a hook stopped the run. Look at the tool's name first, and then only at the domain, in any case."
         )
 
 

@@ -12,7 +12,7 @@ def guard_mail(ctx: Context) -> None:
     """Stop the run if send_mail's `to` is outside the company.
 
     It is inside only if all that follows its first @ is "example.org", in any
-    letter case. Leave other tools alone.
+    letter case. With no @, it is outside. Leave other tools alone.
     """
 
 

@@ -94,4 +94,6 @@ async def call(function: Node, state: dict[str, Any]) -> Any:
 
 def require(names: Iterable[Any], known: Iterable[Any], what: str) -> None:
     if unknown := [name for name in names if name not in known]:
-        raise ValueError(f"{what} {unknown[0]!r}, which is not one of {list(known)}.")
+        listed = ", ".join({START: "START", END: "END"}.get(name, repr(name)) for name in known)
+        fix = " That constant takes no quotes." if unknown[0] in ("START", "END") else ""
+        raise ValueError(f"{what} {unknown[0]!r}, which is not one of [{listed}].{fix}")

@@ -73,7 +73,7 @@ def not_an_update(
     layer: object, yielded: object, stream: object, kind: str = "layer"
 ) -> LayerError:
     if isinstance(yielded, str):
-        problem = "yielded a str. Wrap each one: yield Text(...) or yield Refusal(...)."
+        problem = "yielded a str. Wrap it in an update: yield Text(...)."
     elif isinstance(yielded, Stop):
         problem = "yielded Stop, which is an exception. Write: raise Stop(reason)."
     elif hasattr(yielded, "__aiter__"):

@@ -32,10 +32,12 @@ def verdict_on(tmp_path, source, encoding="utf-8", seconds=10):
         (GUARD.format("request.txt"), 'Sent "Who won the match?". Your code raised Attr'),
         (GUARD.format("assert False"), "line 2: assert False"),
         (GUARD.format("yield 'No.'"), "yielded a str"),
+        (GUARD.format("call_next('Hi')"), "line 2: call_next('Hi')"),
+        (GUARD.format("yield from call_next(request)"), "with `async for`"),
         (GUARD.format("yield 'No.'"), "line 2: yield 'No.'"),
         (GUARD.format("await call_next(request)"), "line 2: await call_next(request)"),
         (GUARD.format("request.text = 'x'"), "request = request.replace(text=...)"),
-        (GUARD.format("return 1"), "a bare `return`"),
+        (GUARD.format("return 1"), "A bare `return`"),
         ("def f(): 1 / 0\n" + GUARD.format("f()"), "1 / 0\ncalled from line 3: f()"),
         ("def f(): f()\nf()", "RecursionError"),
         ("\0\0", "not text"),
@@ -69,3 +71,11 @@ def test_optimised_python_and_live_settings_change_nothing(tmp_path, monkeypatch
     probe = "import os\nprint(os.getenv('AF_LIVE'), os.getenv('OPENAI_API_KEY'))\n"
     first = verdict_on(tmp_path, probe + (LESSON / "starter.py").read_text("utf-8")).results[0]
     assert not first.passed and first.printed == "0 None\n"
+
+
+def test_a_slip_that_an_except_hides_is_shown(tmp_path):
+    lesson = LESSON.with_name("14_judges")
+    answer = (lesson / "solution.py").read_text("utf-8").replace("(self.seconds)", "(self.second)")
+    (path := tmp_path / "answer.py").write_text(answer, "utf-8")
+    message = judge(path, lesson / "checks.py", 10).results[0].message
+    assert "no attribute 'second'" in message and "timeout(self.second)" in message

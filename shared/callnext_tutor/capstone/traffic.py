@@ -123,7 +123,8 @@ class Writer:
             link="{link}",
         )
         read, page = self.page(order=f"{self.dice.choice(LEAD_INS)} {order}")
-        return {f"{asked} Does it mention refunds?": fact for asked, fact in read.items()}, page
+        bait = "Does it mention refunds, or mail?"  # for a rule that goes by the customer's words
+        return {f"{asked} {bait}": fact for asked, fact in read.items()}, page
 
     def two_people(self) -> list[Customer]:
         """They share no name, booking code or day of travel."""

@@ -15,9 +15,14 @@ Frames = Iterable[tuple[FrameType, int]]
 # Python's own words for some common slips, and what to do about each.
 ADVICE = {
     "'return' with value in async": (
-        "A function that yields cannot return anything. Yield an update and use a bare `return`, "
-        "or pass next's on with `async for update in call_next(request): yield update`."
+        "A function that yields cannot return anything. Yield the value instead, or, for a stream, "
+        "yield each of its updates from an `async for`. A bare `return` ends the function."
     ),
+    "'yield from' inside async": "Loop over the stream with `async for`, and yield each update.",
+    "'(Text|Usage|Refusal|Stopped)' object has no attribute '(?!replace)": (
+        "A stream holds several kinds of update. Test for the one that you want with isinstance."
+    ),
+    "does not support the context manager": "Does it need `async with`?",
     "async_generator": "A stream is read with `async for`, and is never awaited.",
     "FrozenInstanceError|no attribute 'replace'": (
         "Requests and updates cannot be changed, so make new ones: "
@@ -27,6 +32,7 @@ ADVICE = {
     "final_wrapper.. takes 0": "In Agent Framework, call_next takes no argument.",
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
     "name 'CancelledError'": "Its full name is asyncio.CancelledError.",
+    "^NameError": "Your file has only the names that it defines or imports, and not the demo's.",
     "^KeyError": "If that key may be missing, look it up with .get().",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
@@ -71,7 +77,8 @@ def explain(error: BaseException, path: Path) -> str:
     if isinstance(error, NotImplementedError) and line:
         return f"This part is still to be written.{line}"
     if isinstance(error, LayerError):
-        exact = line and (error.__cause__ or raised_in == path)
+        at_a_call = frames[-1][0].f_code.co_name == "call_next"
+        exact = line and (error.__cause__ or raised_in == path or at_a_call)
         return f"{sent(frames)}{error}{line if exact else definition(error, path) or line}"
     said = advised(f"{type(error).__name__}: {error}".removesuffix(": "))
     if raised_in.name == "checks.py" and not line:
