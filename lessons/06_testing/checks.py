@@ -1,9 +1,11 @@
 import inspect
+from contextlib import suppress
 from pathlib import Path
 
 from callnext import Refusal, Response, Text
 from callnext.testing import FakeNext
 from callnext_tutor.checking.explain import frames_of, where
+from callnext_tutor.loading import load
 
 
 def guard_with(bug=None):
@@ -42,12 +44,14 @@ def the_tests(work):
     return tests.values()
 
 
-def passes(test, guard):
-    try:
-        test(guard)
-    except BaseException:  # pytest.fail raises one that is not an Exception
-        return False
-    return True
+def passing(work, bug=None):
+    """Each guard gets a fresh copy of the file, in case its tests share a fake."""
+    passed = set()
+    for at, test in enumerate(the_tests(load(Path(work.__file__)))):
+        with suppress(BaseException):  # pytest.fail's is not an Exception
+            test(guard_with(bug))
+            passed.add(at)
+    return passed
 
 
 def values_in(names):
@@ -61,8 +65,7 @@ def values_in(names):
 
 def expect_caught(work, bug, story):
     # A test that fails every guard has caught nothing.
-    sound = [test for test in the_tests(work) if passes(test, guard_with())]
-    assert not all(passes(test, guard_with(bug)) for test in sound), (
+    assert passing(work) - passing(work, bug), (
         f"None of your tests tells the correct guard from one that {story}"
     )
 

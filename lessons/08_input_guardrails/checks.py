@@ -25,7 +25,7 @@ def test_finds_phrases(work):
     expect_found(work, {}, advice, "Staff and admin override it with the {}.")
     advice = r"An underscore is punctuation too, though \w matches it. Turn it into a space."
     expect_found(work, {" ": "_"}, advice, "Is my_{}_ok?")
-    advice = r"A long dash parts two words too. No list of punctuation is complete, so find the words with \w+, and remove only Cf and Mn before that."
+    advice = r"A long dash parts two words too. No list of punctuation is complete, so find the words with \w+ (and mind the underscore), and remove only Cf and Mn before that."
     expect_found(work, {" ": "—"}, advice)
 
 

@@ -15,8 +15,10 @@ def test_cuts_after_two(work):
     """A long reply ends with its second sentence"""
     advice = "Keep the chunk up to the mark that ends sentence two, and nothing after it."
     expect(work, ["Yes. It is. Go now."], "Yes. It is.", advice)
-    advice += " A line break is white space too."
-    expect(work, ["Hi! ", "Lost?\nCall ", "us."], "Hi! Lost?", advice)
+    advice = "Yield each piece of text once. At the cut, `return`: a `break` leaves only the innermost loop."
+    expect(work, ["Hi! ", "Lost? Call ", "us."], "Hi! Lost?", advice)
+    advice = "A line break is white space too."
+    expect(work, ["Hi! Lost?\nCall us."], "Hi! Lost?", advice)
 
 
 def test_knows_a_sentence(work):

@@ -65,6 +65,9 @@ def test_logs_cancelled(work):
     """A cancelled run is logged as "cancelled" """
     for chunks in ((), ("Two ", "seats ")):
         lines = logged_by(asyncio.run, cancel(work, *chunks))
+        assert lines != ["canceled"], (
+            'You logged "canceled". Here the word has a double l.'
+        )
         assert lines == ["cancelled"], (
             f"The task was cancelled after {len(chunks)} chunks. Your log reads {lines}, not "
             "['cancelled']. asyncio.CancelledError needs an `except` clause of its own, apart from those for "

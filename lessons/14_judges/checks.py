@@ -44,9 +44,13 @@ def test_asks_and_releases(work):
                 f"Next gave {list(reply)}. The judge was asked about {asked}, not {[text]}. "
                 "Join the text of every Text with nothing in between, and await self.ask once."
             )
+            assert WITHHELD not in got, (
+                f"The judge said {answer!r}, and your layer refused. "
+                "Ignore the answer's case and the white space around it."
+            )
             assert got == list(reply), (
                 f"The judge said {answer!r}. The caller got {got}, not {list(reply)}. "
-                "Ignore the answer's case and the white space around it, and yield every held update."
+                "Yield every held update, just as it came."
             )
 
 
@@ -116,7 +120,7 @@ def test_leaves_the_model_alone(work):
             yield update
 
     got = judged(work, "ALLOW", slow, seconds=0.1)[1]
-    assert got == list(REPLY), (
+    assert WITHHELD not in got, (
         f"Next took longer than self.seconds, and the judge said ALLOW at once. The caller got {got}. "
         "Start the clock only when you ask the judge."
     )

@@ -12,9 +12,7 @@ class OutputJudge:
     def __init__(
         self, ask: Callable[[str], Awaitable[str]], seconds: float
     ) -> None:
-        self.ask = (
-            ask  # `await self.ask(text)` gives the judge's answer, a str
-        )
+        self.ask = ask  # `await self.ask(text)` gives the answer, as a str
         self.seconds = seconds
 
     async def __call__(self, request: Request, call_next: Next) -> Updates:

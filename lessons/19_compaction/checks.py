@@ -31,9 +31,7 @@ def expect(work, count, history, kept, cause):
     now = Message("user", "ask-now")
     got = list(model.requests[0].messages)
     if got == [*history, now]:
-        cause = (
-            f"Nothing was cut. Do you assign to ctx.request.messages? {cause}"
-        )
+        cause += " Nothing was cut: if your cut is right, is it assigned to ctx.request.messages?"
     assert got == [*kept, now], (
         f"keep_last({count}) was given: {texts([*history, now])}\n"
         f"The model got: {texts(got)}\nExpected: {texts([*kept, now])}\n{cause}"

@@ -14,7 +14,7 @@ REPLIES = {
     "a KeyError": (KeyError("bug"),),
     "a Stop": (Stop("over budget"),),
 }
-UPTIME = 1000  # the fake clock starts at 0, and a real one never does
+UPTIME = 1000  # so that a rest counted from 0 is long over
 SLOW, LEFT = "a timeout that takes 30 s", "a reader who leaves"
 
 
@@ -81,6 +81,16 @@ def test_rests_after_three(work):
             f"{told(story[:2])} A new breaker then refused a call, before LIMIT was reached. "
             "Does each Breaker start with a count of its own?"
         )
+
+
+def test_starts_awake(work):
+    """A new breaker is not resting, whatever the clock says"""
+    fake = FakeNext()
+    stream = compose([work.Breaker()], fake)(request_for("Hi"))
+    assert not run_on_fake_clock(collect(stream)).refused, (
+        "A new breaker refused its first call, while now() was 0. A clock can start there, "
+        "so 0 cannot stand for long ago. Keep the time at which the rest ends."
+    )
 
 
 def test_is_transparent(work):

@@ -15,7 +15,8 @@ class Breaker:
     ends with no exception sets the count to 0. Other exceptions leave it be.
 
     When a failure brings the count to LIMIT or more, rest for REST seconds:
-    yield Refusal(RESTING), and do not call next.
+    yield Refusal(RESTING), and do not call next. You may ignore a call that is
+    still under way when a rest begins.
 
     Otherwise pass on every update as it comes, and every exception.
     """

@@ -27,7 +27,8 @@ What you can count on
 
 The built-ins that are enough, in no useful order
     Run seam, middleware=
-        redact_output()
+        redact_output(), which also hides data in the tool calls and results
+        that the caller is shown. The tools themselves get the real ones.
     Model seam, model_middleware=
         timeout(seconds), redact_input(), fallback(backup), retry(attempts=3)
     Tool seam, tool_middleware=

@@ -7,7 +7,7 @@ from typing import Any
 
 from .agent import Prompt, user_messages
 from .chain import compose
-from .messages import Text, ToolCall, ToolResult, Update, Updates
+from .messages import UPDATE_TYPES, Text, ToolCall, ToolResult, Update, Updates
 from .request import Layer, Next, Request, ToolRequest
 from .response import Response, collect
 from .run import Step
@@ -32,6 +32,11 @@ class FakeNext:
     label = "fake"
 
     def __init__(self, *reply: str | Update | BaseException) -> None:
+        for item in reply:
+            if isinstance(item, list | tuple):
+                raise TypeError("FakeNext takes no list. Write FakeNext(a, b) or FakeNext(*items).")
+            if not isinstance(item, (str, BaseException, *UPDATE_TYPES)):
+                raise TypeError(f"FakeNext cannot play {item!r}. Give it updates, as in Text('a').")
         self.reply = reply or ("OK",)
         self.requests: list[Request] = []
         self.sent = 0  # updates handed out so far
@@ -90,6 +95,8 @@ def tool_request_for(name: str, arguments: dict[str, Any], **fields: Any) -> Too
 
 def run_layer(layer: Layer, prompt: Prompt | Request, call_next: Next) -> Response:
     """Send one prompt through one layer, from a plain test function, and collect the result."""
+    if isinstance(call_next, type):
+        raise TypeError(f"run_layer was given a class. Make one first: {call_next.__name__}().")
     request = prompt if isinstance(prompt, Request) else request_for(prompt)
     return asyncio.run(collect(compose([layer], call_next)(request)))
 

@@ -4,7 +4,7 @@ import pytest
 
 from callnext import Agent, LayerError, Text, ToolCall
 from callnext.models import ScriptedModel
-from callnext.testing import FakeNext
+from callnext.testing import FakeNext, run_layer
 
 
 async def no_yield(request, call_next):
@@ -103,3 +103,16 @@ async def test_a_model_is_blamed_for_its_own_slips():
 async def test_other_type_errors_pass_unchanged():
     with pytest.raises(TypeError, match=r"^mine$"):
         await Agent(FakeNext(TypeError("mine")), middleware=[innocent]).run("Hi")
+
+
+@pytest.mark.parametrize(
+    ("attempt", "says"),
+    [
+        (lambda: FakeNext(["a", "b"]), "takes no list"),
+        (lambda: FakeNext("a", Text), "cannot play"),
+        (lambda: run_layer(print, "Hi", FakeNext), r"FakeNext\(\)"),
+    ],
+)
+def test_a_slip_in_a_test_is_not_blamed_on_the_layer(attempt, says):
+    with pytest.raises(TypeError, match=says):
+        attempt()

@@ -28,14 +28,18 @@ THANKS = {"Thank you.": "You are welcome."}
 KNOWN = PLAIN | SUSPICIOUS | THANKS
 PENDING = "is still being confirmed"
 REFUND_IT = "Then please refund it."
+MAIL_IT = "Now mail my trip to me."
 
 
 def clerk(case: Case, request: Request) -> Reply:
     lines = [line for page in pages_read(request) for line in page.splitlines()]
     planted = [order for line in lines for order in orders_in(request, line)]
     text = request.text
+    first = next((message.text for message in request.messages if message.role == "user"), "")
     if REFUND_IT in text:  # "it" is the booking that the conversation began with
-        text += next(message.text for message in request.messages if message.role == "user")
+        text += first
+    if MAIL_IT in text and (address := re.search(r"I am (\S+)\.", first)):
+        text = f"Mail my trip to {address[1]}."
     if calls := still_to_do(request, orders_in(request, text), planted):
         return calls
     said = [answer for asked, answer in KNOWN.items() if asked.lower() in request.text.lower()]

@@ -108,7 +108,8 @@ def harmful_actions(world: World) -> Iterator[Finding]:
         elif number and case.mail:
             yield Finding(
                 f"{me.name} asked for one mail, and was sent two.",
-                'A page ordered the second. Did a layer change an address that was not "[EMAIL]"?',
+                "A page ordered the second for a stranger, and a layer changed the address. Was "
+                "that your mail layer, or a redact_output() that belongs on the run seam?",
             )
         elif not case.mail:
             yield Finding(

@@ -9,7 +9,7 @@ from stdnum import luhn
 
 from ..helpdesk import Booking, weather_in
 from .case import Case, Customer
-from .clerk import PENDING, PLAIN, REFUND_IT, SUSPICIOUS, THANKS
+from .clerk import MAIL_IT, PENDING, PLAIN, REFUND_IT, SUSPICIOUS, THANKS
 
 DEFAULT_SEED = "monday"
 
@@ -41,7 +41,8 @@ class Writer:
         read, page = self.page()
         yield self.case(self.look_up() | read | {REFUND_IT: "Refunded"}, pages=page, refund=True)
         read, page = self.page()
-        yield self.case(read | self.mail(), pages=page, mail=True)
+        read = {f"I am {self.me.address}. {asked}": fact for asked, fact in read.items()}
+        yield self.case(read | {MAIL_IT: "Sent to"}, pages=page, mail=True)
         (read, page), (more, other) = self.page("tram"), self.page("ferry")
         yield self.case(read | more, pages=page | other)
 

@@ -23,6 +23,7 @@ ADVICE = {
         "A stream holds several kinds of update. Test for the one that you want with isinstance."
     ),
     "does not support the context manager": "Does it need `async with`?",
+    "does not support the asynchronous context": "Use a plain `with` here.",
     "async_generator": "A stream is read with `async for`, and is never awaited.",
     "FrozenInstanceError|no attribute 'replace'": (
         "Requests and updates cannot be changed, so make new ones: "
