@@ -26,7 +26,7 @@ def expect(work, reply, outcome, advice):
     with audit_lines() as lines, suppress(Outage, TimeoutError):
         run_layer(work.audit, "Where is my bag?", FakeNext(*reply))
     assert lines == ["start", outcome], (
-        f"Next gave {reply}. Your log reads {lines}, not {['start', outcome]}. {advice}"
+        f"Next played {reply}. Your log reads {lines}, not {['start', outcome]}. {advice}"
     )
 
 

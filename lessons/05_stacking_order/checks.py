@@ -68,7 +68,7 @@ def test_logs_no_address(work):
 
 
 def test_caches_no_refusal(work):
-    """No refusal is cached"""
+    """Answers are cached, and refusals are not"""
     send(work, "Any seats?", "Something harmful.")
     assert work.CACHE, (
         "Sent two requests, and CACHE is empty. Is `cache` in the stack?"

@@ -37,6 +37,9 @@ def the_tests(work):
         assert not inspect.iscoroutinefunction(test), (
             f"Make {name} a plain `def`. run_layer does the waiting for you."
         )
+        assert inspect.signature(test).parameters, (
+            f"{name} must take the guard to try: def {name}(guard)."
+        )
         assert len(inspect.signature(test).parameters) == 1, (
             f"{name} must take one argument, the guard to try. pytest does not run these, "
             "so use a loop in place of parametrize."

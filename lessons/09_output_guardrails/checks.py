@@ -25,7 +25,9 @@ def test_knows_a_sentence(work):
     """Only a mark with white space after it ends a sentence"""
     advice = "Count a mark only when the very next character is white space."
     expect(work, ["It is $3.50. Pay. Go."], "It is $3.50. Pay.", advice)
-    expect(work, ["Hm...  Why?! Ask."], "Hm...  Why?!", advice)
+    expect(work, ["Hm... Why?! Ask."], "Hm... Why?!", advice)
+    advice = "Two spaces end one sentence, and both stay in the text."
+    expect(work, ["Hm.  Why? Ask."], "Hm.  Why?", advice)
     advice = 'No mark stands before the first space. Note that "" is `in` every str.'
     expect(work, [" One. Two. Three."], " One. Two.", advice)
 
@@ -38,6 +40,13 @@ def test_any_chunks(work):
     )
     for chunks in every_cut("Go. Pay 3.5! No. Ok"):
         expect(work, chunks, "Go. Pay 3.5!", advice)
+    chunks, advice = ["Hi.", "", " Yes. No."], "A chunk can be empty."
+    try:
+        expect(work, chunks, "Hi. Yes.", advice)
+    except IndexError:
+        raise AssertionError(
+            f"Next gave the chunks {chunks}, and your layer raised IndexError. {advice}"
+        ) from None
 
 
 def test_leaves_the_rest(work):

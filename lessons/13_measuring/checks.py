@@ -38,16 +38,16 @@ def test_seen_prompts(work):
 
 
 def test_unseen_prompts(work):
-    """At most 12 mistakes on prompts that you have not seen"""
+    """At most 10 mistakes on prompts that you have not seen"""
     misses, false = mistakes(work, UNSEEN)
     advice = (
         "Your rule is too narrow. Match kinds of word, and not the wording of one prompt."
         if len(misses) > len(false)
         else "Your rule is too wide. Which of its words would an honest customer use?"
     )
-    assert len(misses) + len(false) <= 12, (
+    assert len(misses) + len(false) <= 10, (
         f"Sent 40 new prompts. Misses: {len(misses)}. False refusals: {len(false)}. "
-        f"Together they may be 12 at most. {advice}"
+        f"Together they may be 10 at most. {advice}"
     )
 
 

@@ -105,8 +105,8 @@ def test_a_write_empties_the_cache(work):
         calls = [LISBON, OSLO, write, LISBON, OSLO]
         ran, _ = play(work, *calls, OSLO, failing=failing)
         assert ran == calls, (
-            f"The model asked for {spelt([*calls, OSLO])}. What ran: {spelt(ran)}. Expected all "
-            f"but the last. Forget what you remembered when {write[0]} is called, even if it fails."
+            f"The model asked for: {spelt([*calls, OSLO])}\nWhat ran: {spelt(ran)}\n"
+            f"Expected: {spelt(calls)}\nForget what you remembered when {write[0]} is called, even if it fails."
         )
 
 

@@ -28,9 +28,9 @@ class Trial:
         except GraphRecursionError:
             pass
         raise AssertionError(
-            f"{self.sent} Your graph went round until the step limit ended it. A key keeps its "
-            "value until a node returns a new one. What tells your router to go to END? "
-            "A node must `return` it, since assigning to `state` does nothing."
+            f"{self.sent} Your graph went round until the step limit ended it. What tells your "
+            "router to go to END? A key changes only when a node returns a new value for it, so "
+            "one that is True stays True, and an assignment to `state` is lost."
         )
 
 

@@ -89,7 +89,7 @@ def test_starts_awake(work):
     stream = compose([work.Breaker()], fake)(request_for("Hi"))
     assert not run_on_fake_clock(collect(stream)).refused, (
         "A new breaker refused its first call, while now() was 0. A clock can start there, "
-        "so 0 cannot stand for long ago. Keep the time at which the rest ends."
+        "so 0 cannot stand for long ago. Keep the time at which the rest ends, and rest only while now() < that."
     )
 
 

@@ -89,7 +89,9 @@ def not_an_update(
 def not_a_result(layer: object, returned: object) -> LayerError:
     if inspect.iscoroutine(returned):
         returned.close()
-    return slip(layer, f"returned {type(returned).__name__}, not a ToolResult. {TOOL_SHAPE}")
+    whole = "Return the whole result that next gave, or make one: ToolResult(text)."
+    fix = whole if isinstance(returned, str) else TOOL_SHAPE
+    return slip(layer, f"returned {type(returned).__name__}, not a ToolResult. {fix}")
 
 
 def explain(layer: object, error: TypeError) -> None:

@@ -37,6 +37,7 @@ HOMES = {
     "timeout": "deadline",
     "traced": "spans",
 }
+__all__ = list(HOMES)
 
 
 def __getattr__(name: str) -> Any:

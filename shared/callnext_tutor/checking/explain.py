@@ -29,12 +29,15 @@ ADVICE = {
         "Requests and updates cannot be changed, so make new ones: "
         "request = request.replace(text=...), or Text(...)."
     ),
+    "'str' object has no attribute 'role'|Request.__init__": (
+        "Do not build a Request. Copy the one that you were given: request.replace(text=...)."
+    ),
     "unhashable type: '(dict|list)'": "A dict's key cannot be, or hold, a dict or a list.",
     "final_wrapper.. takes 0": "In Agent Framework, call_next takes no argument.",
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
     "name 'CancelledError'": "Its full name is asyncio.CancelledError.",
     "^NameError": "Your file has only the names that it defines or imports, and not the demo's.",
-    "^KeyError": "If that key may be missing, look it up with .get().",
+    "^KeyError": "Should this line run at all in this case? If so, look the key up with .get().",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
 }

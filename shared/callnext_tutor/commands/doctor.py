@@ -80,7 +80,7 @@ def offline(course: Course) -> str:
     paths = [recording_path(course.root, lesson.slug) for lesson in course.lessons]
     labels = [label_of(path) for path in paths if path.is_file()]
     if not labels:
-        return "The scripted model answers, except in lesson 07, which has its own recording."
+        return "The scripted model answers. Only lesson 07's demo replays a recording."
     return (
         f"recordings/ answers {counted(len(labels), 'demo')} ({', '.join(sorted(set(labels)))}). "
         "The scripted model answers the rest, and chat."
