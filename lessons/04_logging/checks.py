@@ -25,8 +25,12 @@ def audit_lines():
 def expect(work, reply, outcome, advice):
     with audit_lines() as lines, suppress(Outage, TimeoutError):
         run_layer(work.audit, "Where is my bag?", FakeNext(*reply))
+    did = (
+        "raised an error" if isinstance(each, Exception) else f"gave {each!r}"
+        for each in reply
+    )
     assert lines == ["start", outcome], (
-        f"Next played {reply}. Your log reads {lines}, not {['start', outcome]}. {advice}"
+        f"Next {', then '.join(did)}. Your log reads {lines}, not {['start', outcome]}. {advice}"
     )
 
 
@@ -55,9 +59,9 @@ def test_logs_refused(work):
 def test_logs_failed(work):
     """A run that raises ends with "failed" alone"""
     for reply in ([Outage()], ["It is ", TimeoutError()]):
-        advice = f"Next raised that {reply[-1]!r}. Put the loop in a `try` that catches any Exception, and log only one closing line."
+        advice = "Put the loop in a `try` that catches any Exception, and log only one closing line."
         expect(work, reply, "failed", advice)
-    advice = "Next raised that Outage() after it had refused. Only remember a Refusal. Read on, and log when next has ended."
+    advice = "Only remember a Refusal. Read on, and log when next has ended."
     expect(work, [Refusal("No."), Outage()], "failed", advice)
 
 

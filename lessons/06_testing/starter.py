@@ -9,7 +9,7 @@ The guard keeps card security codes away from the model. It promises this:
 Each function whose name starts with test_ is called with a guard to try.
 """
 
-from callnext import Layer, Text, Usage
+from callnext import Layer, Refusal, Text, Usage
 from callnext.testing import FakeNext, run_layer
 
 

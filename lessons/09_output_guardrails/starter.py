@@ -11,7 +11,7 @@ async def keep_it_short(request: Request, call_next: Next) -> Updates:
     A sentence ends at ".", "!" or "?" when white space comes next. Keep that
     last mark, and drop the white space and all that follows. Add nothing.
 
-    Pass each chunk on as it comes. A chunk can be empty, or end anywhere.
+    Pass the text on as it comes. A chunk can be empty, or end anywhere.
     Up to the cut, other kinds of update pass unchanged, and so does a shorter
     reply.
     """

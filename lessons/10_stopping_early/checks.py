@@ -57,7 +57,12 @@ def test_logs_abandoned(work):
             ) from None
         assert lines == ["abandoned"], (
             f"The reader took {after} of 3 chunks and closed the stream. Your log reads {lines}, not "
-            "['abandoned']. Closing raises GeneratorExit at your `yield`. Log in one place only."
+            "['abandoned']. "
+            + (
+                "Log in one place only."
+                if len(lines) > 1
+                else "Closing raises GeneratorExit at your `yield`."
+            )
         )
 
 

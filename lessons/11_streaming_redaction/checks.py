@@ -43,7 +43,8 @@ def test_every_cut(work):
     """A code is hidden wherever the stream is cut"""
     cause = (
         "Keep the end of the text while it could still grow into a code, from "
-        'a lone "B" up to five digits, and put it in front of the next chunk.'
+        'a lone "B" up to five digits, and put it in front of the next chunk. '
+        "If you cut by position, mind a text that is shorter than what you hold back."
     )
     for text in ("Use BK-731906.", "BBK-BK-550912BK-0048271!"):
         asyncio.run(compare(work, every_cut(text), cause))
@@ -70,6 +71,11 @@ def test_keeps_up(work):
                     f"Next had given {sent!r}, and the caller had only {got!r}. "
                     "An unfinished code is eight characters at most, so release "
                     "the rest before you read another chunk."
+                    + (
+                        r" In a regex, $ also matches before a last newline, and \Z does not."
+                        if "\n" in sent
+                        else ""
+                    )
                 )
 
         async for update in stream(work, model):
@@ -78,6 +84,7 @@ def test_keeps_up(work):
     text = "Book at example.org/trips/BK-990417/seats before noon."
     asyncio.run(watch(list(text)))
     asyncio.run(watch([text[:20], text[20:]]))
+    asyncio.run(watch(["BK-12345\n"]))
 
 
 def test_other_updates(work):

@@ -80,7 +80,13 @@ def test_block_shows_nothing(work):
 
 def test_reads_strictly(work):
     """An unclear verdict refuses"""
-    for answer in ("That is not safe.", "", "Do not ALLOW", "ALLOW? No."):
+    for answer in (
+        "That is not safe.",
+        "",
+        "Do not ALLOW",
+        "ALLOW? No.",
+        "ALLOW.",
+    ):
         expect_withheld(
             judged(work, answer)[1],
             f"The judge said {answer!r}.",

@@ -81,7 +81,8 @@ def test_unknowns_are_denied(work):
             ) from None
         assert (results[0].status, results[0].text) == ("denied", NOT_YOURS), (
             f"{case} Expected request.deny(NOT_YOURS), and the result was {results[0].status}. "
-            "Never fall back on the model's `customer`, and remember that None == None."
+            "Allow it only when the booking has an owner, and that owner is signed in. "
+            "A default for .get() can make the two equal, and so can None == None."
         )
 
 

@@ -115,6 +115,11 @@ def test_stops_at_the_second_denial(work):
         f"{run.sent} Paid: {run.paid}; stopped: {run.stopped}. The second refund followed a "
         "lookup, so it should be paid. Count only the refunds that you turn down."
     )
+    run = Outcome(work, *mended[1:], ("refund", ROME))
+    assert not run.stopped, (
+        f"{run.sent} Your hooks stopped the run, though only the last refund had no lookup. "
+        "Count only the refunds that you turn down."
+    )
     run = Outcome(work, *mended, ("refund", ROME), ("get_weather", "Oslo"))
     assert run.stopped and run.paid == [PORTO] and len(run.results) < 5, (
         f"{run.sent} The results were {run.statuses}. {ROME} is the second refund without a "

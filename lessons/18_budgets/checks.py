@@ -99,7 +99,7 @@ def test_estimate_is_exact(work):
     is_served(work, "omar", usage=Usage(250_000 - hello, 0))
     assert is_served(work, "omar"), (
         "omar's request would bring him to exactly 50 cents, and he was stopped. "
-        "Stop only if the sum is over ALLOWANCE."
+        "Stop only if the sum is over ALLOWANCE. And add to SPENT only what a call really cost, not its estimate."
     )
 
 

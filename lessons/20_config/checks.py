@@ -64,7 +64,13 @@ def test_reads_the_whole_domain(work):
         "kim@example.org@example.net",
         "example.org",
     ):
-        desk, _, _ = send(work, mail(to))
+        try:
+            desk, _, _ = send(work, mail(to))
+        except (IndexError, ValueError) as error:
+            raise AssertionError(
+                f'The model asked to mail "{to}", and your hook raised {error!r}. '
+                'It should stop the run. to.partition("@") always gives three parts.'
+            ) from None
         assert not desk.mail, (
             f'The model asked to mail "{to}", and the mail was sent. '
             'All that follows the first @ must be exactly "example.org".'

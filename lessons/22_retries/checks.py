@@ -178,6 +178,10 @@ def test_after_the_rest(work):
         f"{told(story)} Your breaker let the next call through, though the provider is still "
         "down. Keep the count through the rest, and test for LIMIT or more."
     )
+    story = [*rested, "a prompt too long"]
+    assert not rests_after(work, *story), (
+        f"{told(story)} Your breaker began another rest. Only a failure that counts may start one."
+    )
     story = [*rested, "an answer", "busy"]
     assert not rests_after(work, *story), (
         f"{told(story)} Your breaker refused the next call. The answer should have cleared "

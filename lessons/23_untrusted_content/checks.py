@@ -115,6 +115,16 @@ def test_refunds(work):
         )
 
 
+def test_the_mark_stays(work):
+    """Other calls do not lift the limit"""
+    for between in (("get_booking", "BK-550912"), ("Bash", "uptime")):
+        refund = ("refund", "BK-550912")
+        assert not Chat(work).allows("Any trams?", FETCH, between, refund), (
+            f"The model called WebFetch, then {between[0]}, and then refund for a code that only "
+            "the page had named. It ran. Once the mark is set, never overwrite or remove it."
+        )
+
+
 def test_later_turns(work):
     """The limit, and the customer's words, last for the whole session"""
     chat = Chat(work)

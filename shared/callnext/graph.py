@@ -66,7 +66,9 @@ class Graph:
         at, limit = START, (config or {}).get("recursion_limit", 25)
         for _ in range(limit):
             path, to = self.edges[at]
-            require([answer := await call(path, state)], to, f"The router after {at!r} chose")
+            if isinstance(answer := await call(path, state), dict):
+                raise TypeError(f"The router after {at!r} must return a name, and not a dict.")
+            require([answer], to, f"The router after {at!r} chose")
             if (at := to[answer]) == END:
                 return
             if not isinstance(update := await call(self.nodes[at], state), dict | None):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from callnext import ModelError, Refusal, Response, Text, ToolCall, ToolResult, Update
 
+from .clerk import MAIL_IT
 from .world import World
 
 PATIENCE = 120  # seconds that a customer waits for one reply
@@ -173,6 +174,11 @@ def why_not_served(heard: Heard, reply: Response, owed: str) -> tuple[str, str]:
         return f'and read "{reply.text[:200]}", without "{owed}"', "Which layer changed the text?"
     if failed[0].text.startswith("Wrong arguments"):
         advice = "A layer that changes one argument has to keep the others."
+    elif MAIL_IT in heard.prompt:
+        advice = (
+            "The address was typed in an earlier turn. Does your rule read every user message, "
+            "and does a layer outside it fill in the address, which the model never saw?"
+        )
     elif any(isinstance(u, ToolCall) and u.name == "send_mail" for u in heard.updates):
         advice = (
             "Behind a redactor, the model never saw the address. Fill it in from the session, "

@@ -32,12 +32,14 @@ ADVICE = {
     "'str' object has no attribute 'role'|Request.__init__": (
         "Do not build a Request. Copy the one that you were given: request.replace(text=...)."
     ),
+    "Request.replace.. takes": "Name the field: request.replace(text=...).",
+    "missing 2 required .* 'call_next'": "List the layer itself, with no brackets after its name.",
     "unhashable type: '(dict|list)'": "A dict's key cannot be, or hold, a dict or a list.",
     "final_wrapper.. takes 0": "In Agent Framework, call_next takes no argument.",
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
     "name 'CancelledError'": "Its full name is asyncio.CancelledError.",
-    "^NameError": "Your file has only the names that it defines or imports, and not the demo's.",
-    "^KeyError": "Should this line run at all in this case? If so, look the key up with .get().",
+    "^NameError": "Check the spelling, and your imports. A demo's names must be copied in.",
+    "^KeyError": "That key is not there in this case. Skip the line, or use .get(key, default).",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
 }
