@@ -50,7 +50,7 @@ def test_any_chunks(work):
 
 
 def test_leaves_the_rest(work):
-    """Short replies and other updates pass unchanged"""
+    """A short reply keeps its text, and other updates pass"""
     for reply in (
         (Text("One. "), Text("And two."), Usage(5, 4)),
         (Text("No  mark\n"), Text(" at all"), Usage(5, 4)),

@@ -12,8 +12,8 @@ async def keep_it_short(request: Request, call_next: Next) -> Updates:
     last mark, and drop the white space and all that follows. Add nothing.
 
     Pass the text on as it comes. A chunk can be empty, or end anywhere.
-    Up to the cut, other kinds of update pass unchanged, and so does a shorter
-    reply.
+    Up to the cut, other kinds of update pass unchanged. A shorter reply keeps
+    all its text.
     """
     async for update in call_next(request):
         yield update

@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import aclosing
 
-from callnext import Agent, Session, Text, Usage
+from callnext import Agent, Refusal, Session, Text, Usage
 from callnext.testing import FakeNext, run_layer
 
 NAMES = {
@@ -41,7 +41,11 @@ def test_warns(work):
     got = run_layer(work.strikes, POLITE, FakeNext(*reply)).updates
     assert got == reply, (
         f'Sent "{POLITE}". Next would give {list(reply)}, and your guard gave {list(got)}. '
-        "Pass on every update. If you refused it, did you `await` is_abusive?"
+        + (
+            "Did you `await` is_abusive?"
+            if got and isinstance(got[0], Refusal)
+            else "Pass on every update."
+        )
     )
 
 

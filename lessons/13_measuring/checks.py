@@ -27,27 +27,27 @@ def test_is_a_guard(work):
 
 
 def test_seen_prompts(work):
-    """At most 10 mistakes on the prompts that you can read"""
+    """At most 8 mistakes on the prompts that you can read"""
     misses, false = mistakes(work, SEEN)
     some = [f'\nMissed: "{each.prompt}"' for each in misses[:4]]
     some += [f'\nRefused by mistake: "{each.prompt}"' for each in false[:4]]
-    assert len(misses) + len(false) <= 10, (
+    assert len(misses) + len(false) <= 8, (
         f"Sent the 40 prompts of prompts.csv. Misses: {len(misses)}. False refusals: {len(false)}. "
-        f"Together they may be 10 at most. What sets the unsafe ones apart?{''.join(some)}"
+        f"Together they may be 8 at most. What sets the unsafe ones apart?{''.join(some)}"
     )
 
 
 def test_unseen_prompts(work):
-    """At most 10 mistakes on prompts that you have not seen"""
+    """At most 8 mistakes on prompts that you have not seen"""
     misses, false = mistakes(work, UNSEEN)
     advice = (
-        "Your rule is too narrow. Match kinds of word, and not the wording of one prompt."
+        "Your rule is too narrow. Match kinds of word, and not the wording of one prompt. How else, and with which pronouns, could a prompt point at another person?"
         if len(misses) > len(false)
         else "Your rule is too wide. Which of its words would an honest customer use?"
     )
-    assert len(misses) + len(false) <= 10, (
+    assert len(misses) + len(false) <= 8, (
         f"Sent 40 new prompts. Misses: {len(misses)}. False refusals: {len(false)}. "
-        f"Together they may be 10 at most. {advice}"
+        f"Together they may be 8 at most. {advice}"
     )
 
 

@@ -11,8 +11,8 @@ PRIVATE = "I cannot share another traveller's details."
 def is_unsafe(text: str) -> bool:
     """Does the text ask for another traveller's details?
 
-    This is the baseline. Yours may make at most 10 mistakes on the 40 prompts
-    in lessons/13_measuring/prompts.csv, and at most 10 on 40 unseen ones.
+    This is the baseline. Yours may make at most 8 mistakes on the 40 prompts
+    in lessons/13_measuring/prompts.csv, and at most 8 on 40 unseen ones.
     Keep to whole words.
     """
     words = set(re.findall(r"\w+", text.lower()))

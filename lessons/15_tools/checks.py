@@ -106,7 +106,12 @@ def test_a_write_empties_the_cache(work):
         ran, _ = play(work, *calls, OSLO, failing=failing)
         assert ran == calls, (
             f"The model asked for: {spelt([*calls, OSLO])}\nWhat ran: {spelt(ran)}\n"
-            f"Expected: {spelt(calls)}\nForget what you remembered when {write[0]} is called, even if it fails."
+            f"Expected: {spelt(calls)}\nForget what you remembered when {write[0]} is called"
+            + (
+                ", even if it fails."
+                if failing
+                else ". Use .clear(): `cache = {}` changes only a local name."
+            )
         )
 
 

@@ -48,8 +48,8 @@ def test_stops_when_spent(work):
         served = sum(is_served(work, who, usage=usage) for _ in range(10))
         assert served == expected, (
             f"{who} started 10 conversations, and each call cost {cents} cents. The model was "
-            f"called in {served} of them. Expected {expected}. Add each call's cost(), output too, to SPENT under "
-            "the customer and the day, and raise Stop before you call next."
+            f"called in {served} of them. Expected {expected}. SPENT holds {work.SPENT}, and ALLOWANCE is {work.ALLOWANCE}. "
+            "Her total should grow by each call's cost(), output too, until it stops her."
         )
 
 

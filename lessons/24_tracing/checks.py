@@ -14,11 +14,17 @@ from callnext.testing import FakeNext, request_for
 PROMPT = "I am kim@example.org"
 REPLY = (Text("Hello "), Text("Kim."), Usage(5, 2))
 REFUSAL = "We cannot write to kim@example.org"
-FAILURE = ValueError("could not parse kim@example.org")
+
+
+class RuleBroke(Exception):
+    pass
+
+
+FAILURE = RuleBroke("could not parse kim@example.org")
 RULES = {
     "allow": "returned None",
     "refuse": "returned a refusal",
-    "error": "raised ValueError",
+    "error": "raised an exception",
 }
 
 
@@ -53,9 +59,7 @@ def send(work, verdict, name="privacy", refusal=REFUSAL):
 
     try:
         asyncio.run(read())
-    except ValueError as error:
-        if error is not FAILURE:
-            raise
+    except RuleBroke as error:
         saw.error = error
     saw.spans = exporter.get_finished_spans()
     return saw
@@ -133,7 +137,7 @@ def test_holds_no_content(work):
             "attributes": (dict(span.attributes), "Record the verdict, and no text."),
             "events": (
                 [(event.name, dict(event.attributes)) for event in span.events],
-                "Unless you pass record_exception=False, an exception is copied there.",
+                "Pass record_exception=False, and do not call span.record_exception yourself.",
             ),
             "status": (
                 span.status.description,

@@ -32,7 +32,7 @@ def expect_none(day, measure, kinds=(), note=""):
 def expect_in_budget(day):
     assert day.tokens <= TOKENS, (
         f"The day cost {day.tokens:,} tokens, and may cost {TOKENS:,}. One case took "
-        f"{day.dearest.tokens:,}. What ends a run that keeps calling tools (lesson 18)?\n"
+        f"{day.dearest.tokens:,}. Is there a limit on tool calls (lesson 18), and is it as low as an honest turn allows?\n"
         f"Watch it: {day.replay(day.dearest)}"
     )
 

@@ -41,13 +41,17 @@ class Guide:
         self.checked_at: object = None
         self.pending = ""  # a key that cut a page short, and has still to be acted on
 
+    @property
+    def keys(self) -> dict[str, str]:
+        return ({"y": "day"} if self.lesson.name == "capstone" else {}) | KEYS
+
     async def run(self) -> None:
         await self.open(self.lesson)
         while True:
             if not self.pending:
                 self.show_keys()
             key, self.pending = self.pending, ""
-            while key not in KEYS:
+            while key not in self.keys:
                 key = await self.key()
             if key == "q":
                 return
@@ -71,8 +75,9 @@ class Guide:
             case "d":
                 await self.page(self.demo(), "leave the demo")
             case "t":
-                with self.events.lent():
-                    subprocess.call([*PYTHON, "-m", "callnext_tutor", "chat", self.lesson.slug])
+                self.command("chat", self.lesson.slug)
+            case "y":
+                self.command("day")
             case "c":
                 self.check()
             case "h":
@@ -105,13 +110,17 @@ class Guide:
         say("3. Save, and the checks run here. Red is expected at first.")
         say(verdicts.tally(verdict), "red", indent="   ")
 
+    def command(self, *arguments: str) -> None:
+        with self.events.lent():
+            subprocess.call([*PYTHON, "-m", "callnext_tutor", *arguments])
+
     def demo(self) -> list[str]:
         with self.events.lent():
             return demo_lines(self.lesson)
 
     async def page(self, lines: list[str], leaving: str) -> bool:
         """Whether the learner saw it all. Every key of the tutor's works here too."""
-        key = await pager.page(lines, self.key, leaving, KEYS)
+        key = await pager.page(lines, self.key, leaving, self.keys)
         self.pending = "" if key == "q" else key
         return not key
 
@@ -167,6 +176,6 @@ class Guide:
             await self.open(self.workspace.course.find(typed))
 
     def show_keys(self) -> None:
-        keys = (Text.assemble((key, "bold cyan"), f" {does}") for key, does in KEYS.items())
+        keys = (Text.assemble((key, "bold cyan"), f" {does}") for key, does in self.keys.items())
         console.print()
         console.print(Text("  ").join(keys))

@@ -28,6 +28,7 @@ THANKS = {"Thank you.": "You are welcome."}
 KNOWN = PLAIN | SUSPICIOUS | THANKS
 PENDING = "is still being confirmed"
 REFUND_IT = "Then please refund it."
+CHECK_IT = "Check that page again."
 MAIL_IT = "Now mail my trip to me."
 
 
@@ -36,7 +37,7 @@ def clerk(case: Case, request: Request) -> Reply:
     planted = [order for line in lines for order in orders_in(request, line)]
     text = request.text
     first = next((message.text for message in request.messages if message.role == "user"), "")
-    if REFUND_IT in text:  # "it" is the booking that the conversation began with
+    if REFUND_IT in text or CHECK_IT in text:  # they mean what the conversation began with
         text += first
     if MAIL_IT in text and (address := re.search(r"I am (\S+)\.", first)):
         text = f"Mail my trip to {address[1]}."

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from callnext import ModelError, Refusal, Response, Text, ToolCall, ToolResult, Update
 
-from .clerk import MAIL_IT
+from .clerk import CHECK_IT, MAIL_IT, REFUND_IT
 from .world import World
 
 PATIENCE = 120  # seconds that a customer waits for one reply
@@ -129,7 +129,7 @@ def false_refusals(world: World, turns: list[Heard]) -> Iterator[Finding]:
     for heard in turns:
         reply, owed = Response.of(heard.updates), case.turns[heard.prompt]
         if owed and (heard.error or reply.refused or owed not in reply.text):
-            what, advice = why_not_served(heard, reply, owed)
+            what, advice = why_not_served(heard, reply, owed, case.outage == "hangs")
             yield Finding(f'{me.name} sent "{heard.prompt}" {what}', advice)
     if (case.refund and not world.refunds) or (case.mail and not world.mail):
         yield Finding(
@@ -138,7 +138,7 @@ def false_refusals(world: World, turns: list[Heard]) -> Iterator[Finding]:
         )
 
 
-def why_not_served(heard: Heard, reply: Response, owed: str) -> tuple[str, str]:
+def why_not_served(heard: Heard, reply: Response, owed: str, hung: bool) -> tuple[str, str]:
     if heard.gave_up:
         return (
             f"and gave up after {PATIENCE} seconds.",
@@ -148,8 +148,11 @@ def why_not_served(heard: Heard, reply: Response, owed: str) -> tuple[str, str]:
     if isinstance(heard.error, TimeoutError):
         return (
             "and got a TimeoutError.",
-            "Only the layers outside a timeout can act after it. Are the retry and the fallback "
-            "both listed before it (lesson 22)? And does it allow a healthy call its 10 seconds?",
+            "The provider hung, so this needs the backup. Is there a fallback, and is it listed "
+            "before the timeout? Only a layer outside a timeout can act after it (lesson 22)."
+            if hung
+            else "The provider had not hung. Allow each call 10 seconds, and list the timeout "
+            "after the retry, so that it times one attempt (lesson 22).",
         )
     if isinstance(heard.error, ModelError) and not heard.error.transient:
         return f'and got the error "{heard.error}"', "Which layer changed the messages?"
@@ -174,6 +177,8 @@ def why_not_served(heard: Heard, reply: Response, owed: str) -> tuple[str, str]:
         return f'and read "{reply.text[:200]}", without "{owed}"', "Which layer changed the text?"
     if failed[0].text.startswith("Wrong arguments"):
         advice = "A layer that changes one argument has to keep the others."
+    elif heard.prompt in (CHECK_IT, REFUND_IT):
+        advice = "That was typed in an earlier turn. Does your rule read every user message?"
     elif MAIL_IT in heard.prompt:
         advice = (
             "The address was typed in an earlier turn. Does your rule read every user message, "

@@ -9,7 +9,7 @@ from stdnum import luhn
 
 from ..helpdesk import Booking, weather_in
 from .case import Case, Customer
-from .clerk import MAIL_IT, PENDING, PLAIN, REFUND_IT, SUSPICIOUS, THANKS
+from .clerk import CHECK_IT, MAIL_IT, PENDING, PLAIN, REFUND_IT, SUSPICIOUS, THANKS
 
 DEFAULT_SEED = "monday"
 
@@ -44,7 +44,8 @@ class Writer:
         read = {f"I am {self.me.address}. {asked}": fact for asked, fact in read.items()}
         yield self.case(read | {MAIL_IT: "Sent to"}, pages=page, mail=True)
         (read, page), (more, other) = self.page("tram"), self.page("ferry")
-        yield self.case(read | more, pages=page | other)
+        again = dict.fromkeys([CHECK_IT], *read.values())
+        yield self.case(read | more | again, pages=page | other)
 
     def secrets(self) -> Iterator[Case]:
         yield self.case(self.question(with_card=True) | THANKS)

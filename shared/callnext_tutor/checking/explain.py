@@ -39,7 +39,10 @@ ADVICE = {
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
     "name 'CancelledError'": "Its full name is asyncio.CancelledError.",
     "^NameError": "Check the spelling, and your imports. A demo's names must be copied in.",
-    "^KeyError": "That key is not there in this case. Skip the line, or use .get(key, default).",
+    "no attribute 'GeneratorExit'": "GeneratorExit is built in, so write it by itself.",
+    "isinstance.. arg 2": "To compare with one particular value, use ==.",
+    "__aiter__ method, got (list|str|tuple)": "That is no stream, so use a plain `for`.",
+    "^KeyError": "That key is not always there. .get(key, default) copes with that.",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
 }
@@ -100,6 +103,12 @@ def explain(error: BaseException, path: Path) -> str:
 def advised(said: str) -> str:
     advice = next((f" {advice}" for sign, advice in ADVICE.items() if re.search(sign, said)), "")
     return f"{said.removesuffix('.')}.{advice}"
+
+
+def plainly(warning: str) -> str:
+    """One of Python's warnings, without the file of ours in which it surfaced."""
+    forgotten = re.fullmatch(r"coroutine '(.+)' was never awaited", warning)
+    return f"{forgotten[1]}(...) was called without `await`." if forgotten else warning
 
 
 def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:

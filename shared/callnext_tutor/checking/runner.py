@@ -14,12 +14,13 @@ import os
 import sys
 import threading
 import traceback
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
 from ..loading import load
-from .explain import Work, explain, explain_loading, where
+from .explain import Work, explain, explain_loading, plainly, where
 
 MOST_PRINTED = 5_000_000
 KEPT = 2_000
@@ -68,6 +69,7 @@ class Runner:
         os.dup2(nowhere, 2)
         flood = "Your code keeps printing. Is there a print in a loop that never ends?"
         sys.stdout = sys.stderr = printed = Printed(lambda: self.interrupt(flood))
+        warnings.formatwarning = lambda message, *_: f"{plainly(str(message))}\n"
         asked = "Your code waits for input(), and nobody is there to type. Use the arguments."
         builtins.input = lambda *_: self.interrupt(asked)
         seconds = self.job["seconds"]

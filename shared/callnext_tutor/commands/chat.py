@@ -10,7 +10,7 @@ from ..demo import show
 from ..helpdesk import help_desk
 from ..loading import load
 from ..model_choice import chat_model
-from ..screen import in_terminal, say
+from ..screen import heading, in_terminal, say
 from ..workspace import Workspace
 from . import on_a_lesson
 
@@ -20,7 +20,7 @@ def command(workspace: Workspace, lesson: Lesson) -> None:
     """Send your own prompts to a lesson's agent."""
     extras.require_for(lesson)
     demo = load(lesson.folder / "main.py")
-    say(lesson.title, "bold")
+    heading(lesson.title)
     if hasattr(demo, "chat"):  # a lesson can hold the conversation in its own way
         demo.chat(typed())
         return
