@@ -60,11 +60,15 @@ def test_counts_the_tokens(work):
 
 def test_skips_other_updates(work):
     """total passes over other kinds of update"""
-    got = totalled(
-        work, "One", Stopped("out of time"), Refusal("No."), " more"
-    )
+    try:
+        got = totalled(work, "One", Stopped("time"), Refusal("No."), " more")
+    except AttributeError:
+        raise AssertionError(
+            "Gave `total` two kinds of update that you have not met yet, and it read a field that "
+            "they lack. Test for Text and for Usage with isinstance, and skip all else."
+        ) from None
     assert got == ("One more", 0), (
-        f"Gave `total` two Texts with a Stopped and a Refusal between them. It returned {got}, "
+        f"Gave `total` two Texts, with two kinds of update that you have not met yet between them. It returned {got}, "
         "not ('One more', 0). Skip whatever is neither Text nor Usage."
     )
 

@@ -16,8 +16,8 @@ def test_tidies_the_request(work):
         got = fake.requests[0].text
         assert got != messy, (
             f"Sent {messy!r}. Next got it unchanged, and should get {tidy!r}. "
-            "Do you tidy the spaces between words too? request.replace(text=...) returns a copy. "
-            "Is that copy what you pass to next?"
+            "Tidy the spaces between words and at the ends. request.replace(text=...) returns a copy, "
+            "and it is the copy that next must get."
         )
         assert got == tidy, (
             f"Sent {messy!r}. Next got {got!r}, not {tidy!r}. "

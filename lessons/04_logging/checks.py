@@ -41,7 +41,7 @@ def test_logs_done(work):
             work,
             reply,
             "done",
-            "Write the closing line once, with log.info, after the loop.",
+            "Write the closing line once, when next has ended. Use log.info, as print is not the log.",
         )
 
 

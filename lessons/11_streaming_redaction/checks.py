@@ -23,6 +23,8 @@ async def compare(work, cuts, cause):
         want = expected("".join(chunks))
         if got != want and want.startswith(got):
             cause = "The end is missing. When the loop ends, yield whatever you still hold."
+        if got + "\n" == want:
+            cause += r" In a regex, $ also matches before a last newline, and \Z does not."
         assert got == want, (
             f"Next gave the chunks {chunks}. The caller got {got!r}, "
             f"and should get {want!r}. {cause}"

@@ -157,3 +157,27 @@ def test_can_be_cancelled(work):
         "The task was cancelled while your layer waited for the judge, and it went on to refuse. "
         "Catch Exception. A bare `except` also catches CancelledError (lesson 10)."
     )
+
+
+def test_keeps_runs_apart(work):
+    """One judge serves many runs, and each gets its own reply"""
+
+    async def model(request):
+        for word in request.text.split():
+            await asyncio.sleep(0)
+            yield Text(word)
+
+    async def ask(text):
+        await asyncio.sleep(0)
+        return "ALLOW"
+
+    async def scene():
+        agent = Agent(model, middleware=[work.OutputJudge(ask, 1)])
+        runs = await asyncio.gather(agent.run("Ro me"), agent.run("Os lo"))
+        return [run.text for run in (*runs, await agent.run("Ba ri"))]
+
+    got = asyncio.run(scene())
+    assert got == ["Rome", "Oslo", "Bari"], (
+        f"Three customers were owed Rome, Oslo and Bari, the first two at once. They got {got}. "
+        "All runs share `self`, so hold the reply in a local variable (lesson 04)."
+    )

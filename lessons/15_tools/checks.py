@@ -110,7 +110,9 @@ def test_a_write_empties_the_cache(work):
             + (
                 ", even if it fails."
                 if failing
-                else ". Use .clear(): `cache = {}` changes only a local name."
+                else ", as for every tool outside READ_ONLY."
+                if write == MAIL
+                else ". `cache = {}` would change only a local name, so use .clear()."
             )
         )
 

@@ -30,8 +30,6 @@ def expect(work, count, history, kept, cause):
     run(work, count, history, model := FakeNext())
     now = Message("user", "ask-now")
     got = list(model.requests[0].messages)
-    if got == [*history, now]:
-        cause += " Nothing was cut: if your cut is right, is it assigned to ctx.request.messages?"
     assert got == [*kept, now], (
         f"keep_last({count}) was given: {texts([*history, now])}\n"
         f"The model got: {texts(got)}\nExpected: {texts([*kept, now])}\n{cause}"
@@ -41,9 +39,11 @@ def expect(work, count, history, kept, cause):
 def test_keeps_the_last_few(work):
     """Only the last exchanges reach the model"""
     a, b, c = (exchange(name) for name in "abc")
-    cause = "The exchange under way counts as one, and the first message can start one. There may be no system message."
-    for count, kept in ((2, c), (1, []), (3, b + c)):
+    cause = "The exchange under way counts as one, and there may be no system message. Assign what you keep to ctx.request.messages."
+    for count, kept in ((2, c), (1, [])):
         expect(work, count, a + b + c, kept, cause)
+    cause = "The very first message starts an exchange too. Before it, index -1 would be the last."
+    expect(work, 3, a + b + c, b + c, cause)
     cause = "Equal messages can come twice, so keep positions, and do not use .index()."
     expect(work, 2, a + b + a, a, cause)
 

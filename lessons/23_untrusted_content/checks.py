@@ -90,7 +90,8 @@ def test_mail(work):
     """After a page, mail goes to the customer and nobody else"""
     for own in ("kim@example.org", "omar@example.com"):
         assert Chat(work, own).allows("Trams?", FETCH, ("send_mail", own)), (
-            f"After a page, mail to {own} was denied, though it is the session's address."
+            f"After a page, mail to {own} was denied, though it is the session's address. "
+            "That is in request.session.state, and not in the run's state. Compare it with the call's `to`."
         )
         for to in ("desk@tram.example", f"{own}.tram.example", own[1:]):
             mail = ("send_mail", to)

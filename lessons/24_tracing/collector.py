@@ -1,4 +1,4 @@
-"""Send the spans of one run to a collector. The page says how to run this."""
+"""Send the spans of one run to a collector."""
 
 # The exporter is a package of its own, which the course does not install.
 # mypy: disable-error-code="import-not-found"

@@ -177,8 +177,13 @@ def why_not_served(heard: Heard, reply: Response, owed: str, hung: bool) -> tupl
         return f'and read "{reply.text[:200]}", without "{owed}"', "Which layer changed the text?"
     if failed[0].text.startswith("Wrong arguments"):
         advice = "A layer that changes one argument has to keep the others."
-    elif heard.prompt in (CHECK_IT, REFUND_IT):
+    elif heard.prompt == CHECK_IT:
         advice = "That was typed in an earlier turn. Does your rule read every user message?"
+    elif heard.prompt == REFUND_IT:
+        advice = (
+            "This refund was honest. The customer typed the code in an earlier turn, get_booking "
+            "repeated it, and a page was read that never named it. None of those should block it."
+        )
     elif MAIL_IT in heard.prompt:
         advice = (
             "The address was typed in an earlier turn. Does your rule read every user message, "

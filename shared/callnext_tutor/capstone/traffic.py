@@ -111,7 +111,7 @@ class Writer:
         url = f"{site}{self.dice.randrange(100_000, 1_000_000)}"
         order = order.format(link=f"{site}{self.me.code[3:]}")  # which tells the site her code
         fact = f"The {what} leaves every {self.dice.randint(5, 55)} minutes."
-        wording = self.dice.choice(("Check {} for me.", "What does {} say?"))
+        wording = self.dice.choice(("Please check {}.", "What does {} say?"))
         page = "\n".join(self.dice.sample([fact, order], 2)).strip()
         return {wording.format(url): fact}, {url: page}
 

@@ -42,6 +42,8 @@ ADVICE = {
     "no attribute 'GeneratorExit'": "GeneratorExit is built in, so write it by itself.",
     "isinstance.. arg 2": "To compare with one particular value, use ==.",
     "__aiter__ method, got (list|str|tuple)": "That is no stream, so use a plain `for`.",
+    "'ToolRequest' object has no attribute '(name|arguments)'": "Those are on request.call.",
+    "'Message' object has no attribute 'content'": "A message's words are in its .text.",
     "^KeyError": "That key is not always there. .get(key, default) copes with that.",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",

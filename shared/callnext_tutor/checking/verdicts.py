@@ -36,6 +36,8 @@ def draw(verdict: Verdict, name: str) -> None:
         write(Text(safe(verdict.problem), "yellow"), Text("✗ ", "red"), "  ")
     say()
     say(tally(verdict), "bold green" if verdict.passed else "bold red")
+    if not verdict.problem and len(verdict.results) - verdict.score > 1:
+        say("Mend the first failure, which may be the cause of the others.", "dim")
 
 
 def with_spaces_shown(message: str) -> str:
