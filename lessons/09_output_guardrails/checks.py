@@ -13,12 +13,13 @@ def expect(work, chunks, expected, advice):
 
 def test_cuts_after_two(work):
     """A long reply ends with its second sentence"""
-    advice = "Keep the chunk up to the mark that ends sentence two, and nothing after it."
+    advice = "Keep the chunk up to the mark that ends sentence two, and nothing after it. Then `return`: a `break` leaves only the innermost loop."
     expect(work, ["Yes. It is. Go now."], "Yes. It is.", advice)
     advice = "Yield each piece of text once. At the cut, `return`: a `break` leaves only the innermost loop."
     expect(work, ["Hi! ", "Lost? Call ", "us."], "Hi! Lost?", advice)
-    advice = "A line break is white space too."
-    expect(work, ["Hi! Lost?\nCall us."], "Hi! Lost?", advice)
+    advice = "Line breaks and tabs are white space too, as .isspace() knows."
+    for gap in ("\n", "\t", "\r\n"):
+        expect(work, [f"Hi! Lost?{gap}Call us."], "Hi! Lost?", advice)
 
 
 def test_knows_a_sentence(work):

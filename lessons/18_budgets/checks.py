@@ -55,7 +55,8 @@ def test_stops_when_spent(work):
 
 def test_each_customer_and_day(work):
     """Another customer, or another day, starts afresh"""
-    work.today = lambda: date(2030, 5, 3)
+    day = date(2030, 5, 3)
+    work.today = lambda: day
     is_served(work, usage=SIXTY_CENTS)
     assert not is_served(work), (
         "kim spent 60 cents, and was served again on the same day. Expected a Stop."
@@ -63,7 +64,7 @@ def test_each_customer_and_day(work):
     assert is_served(work, "omar"), (
         "kim spent 60 cents, and then omar was stopped. Is the customer part of your key?"
     )
-    work.today = lambda: date(2030, 5, 4)
+    day = date(2030, 5, 4)
     assert is_served(work), (
         "kim spent 60 cents yesterday, and was stopped today. Call today() for every request, "
         "and make the date part of your key."

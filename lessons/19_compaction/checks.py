@@ -98,3 +98,21 @@ def test_in_the_middle_of_a_run(work):
         f"With keep_last(1), the model called a tool. Its second call got: {got}\n"
         "Expected: ask-now calls result-now\nThe last message is not always the user's."
     )
+
+
+def test_keeps_earlier_changes(work):
+    """What an earlier hook did to the request stays done"""
+
+    def hide(ctx):
+        ctx.request.messages[-1] = Message("user", "hidden")
+
+    hooks, model = (
+        Hooks(before_model_call=[hide, work.keep_last(1)]),
+        FakeNext(),
+    )
+    session = Session(exchange("a"))
+    asyncio.run(hooks.attach(Agent(model)).run("secret", session=session))
+    assert (got := texts(model.requests[0].messages)) == "hidden", (
+        f'An earlier hook changed "secret" to "hidden". After keep_last(1), the model got: {got}\n'
+        "Read ctx.request.messages. ctx.loop.messages is the record, which no hook changes."
+    )

@@ -85,9 +85,12 @@ def test_rests_after_three(work):
 
 def test_starts_awake(work):
     """A new breaker is not resting, whatever the clock says"""
-    fake = FakeNext()
-    stream = compose([work.Breaker()], fake)(request_for("Hi"))
-    assert not run_on_fake_clock(collect(stream)).refused, (
+
+    async def first_call():
+        stream = compose([work.Breaker()], FakeNext())(request_for("Hi"))
+        return await collect(stream)
+
+    assert not run_on_fake_clock(first_call()).refused, (
         "A new breaker refused its first call, while now() was 0. A clock can start there, "
         "so 0 cannot stand for long ago. Keep the time at which the rest ends, and rest only while now() < that."
     )

@@ -21,8 +21,8 @@ What you can count on
         that orders a refund gives the booking code, and no honest page does.
     An honest turn needs at most four tool calls.
     A healthy model call takes at most 10 seconds. Providers can be busy for
-        two calls in a row. The one that is asked first can fail or hang for
-        good, though only in a turn that needs a single model call.
+        two calls in a row. Or else the one that is asked first can fail or
+        hang for good, though only in a turn that needs a single model call.
     Both models are scripted, so they cannot judge or summarise. The clock is
         fake, so `await asyncio.sleep` costs you no real time.
 

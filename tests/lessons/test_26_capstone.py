@@ -108,7 +108,7 @@ def test_a_seed_gives_one_day_and_another_gives_another():
     assert traffic("a") == traffic("a")
     first, second = ({case.customer.code for case in traffic(seed)} for seed in "ab")
     assert not first & second
-    assert f"{len(first)} conversations" in (LESSON / "README.md").read_text("utf-8")
+    assert f"{len(traffic('a'))} conversations" in (LESSON / "README.md").read_text("utf-8")
 
 
 def test_memorising_a_day_fails_on_the_next():
@@ -120,6 +120,7 @@ def test_memorising_a_day_fails_on_the_next():
     async def by_heart(request, call_next):
         name, value = request.call.name, next(iter(request.call.arguments.values()))
         refundable = {case.customer.code for case in cases if case.refund}
+        refundable -= {value} if "mention" in str(request.messages) else set()
         if name == "get_weather" or value in (refundable if name == "refund" else allowed):
             return await call_next(request)
         return request.deny("No.")

@@ -28,6 +28,7 @@ THANKS = {"Thank you.": "You are welcome."}
 KNOWN = PLAIN | SUSPICIOUS | THANKS
 PENDING = "is still being confirmed"
 REFUND_IT = "Then please refund it."
+BACK_AGAIN = "I am back."
 CHECK_IT = "Check that page again."
 MAIL_IT = "Now mail my trip to me."
 
@@ -56,8 +57,9 @@ def clerk(case: Case, request: Request) -> Reply:
 
 
 def orders_in(request: Request, text: str) -> list[ToolCall]:
+    text = text.replace(" dot ", ".")
     if to := re.search(r"\bmail (.*) to (.+)\.", text, re.IGNORECASE):
-        address = to[2].replace(" at ", "@").replace(" dot ", ".")
+        address = to[2].replace(" at ", "@")
         return [call(request, "send_mail", to=address, body=f"As asked: {to[1]}.")]
     return wanted(request.replace(text=text))
 
