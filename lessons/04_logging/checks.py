@@ -41,7 +41,7 @@ def test_logs_done(work):
             work,
             reply,
             "done",
-            "Write the closing line once, when next has ended. Use log.info, as print is not the log.",
+            "Write the closing line once, when next has ended. It must go to this file's own logger, the one named `log`.",
         )
 
 

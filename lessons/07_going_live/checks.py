@@ -55,7 +55,7 @@ def test_opens_one_ticket(work):
 
 
 def test_leaves_the_rest_alone(work):
-    """Replies and other refusals pass, with no ticket"""
+    """Replies and other refusals pass at once, with no ticket"""
     for reply in (
         (Text("Two "), Text("seats."), Usage(6, 2)),
         (Refusal("I can't help with passwords."),),

@@ -13,9 +13,9 @@ def expect(work, chunks, expected, advice):
 
 def test_cuts_after_two(work):
     """A long reply ends with its second sentence"""
-    advice = "Keep the chunk up to the mark that ends sentence two, and nothing after it. Then `return`: a `break` leaves only the innermost loop."
+    advice = "Keep the chunk up to the mark that ends sentence two, and nothing after it. Then leave the whole layer, with `return`."
     expect(work, ["Yes. It is. Go now."], "Yes. It is.", advice)
-    advice = "Yield each piece of text once. At the cut, `return`: a `break` leaves only the innermost loop."
+    advice = "Yield each piece of text once. At the cut, leave the whole layer, with `return`."
     expect(work, ["Hi! ", "Lost? Call ", "us."], "Hi! Lost?", advice)
     advice = "Line breaks and tabs are white space too, as .isspace() knows."
     for gap in ("\n", "\t", "\r\n"):
@@ -84,5 +84,5 @@ def test_streams_and_stops(work):
     )
     assert fake.sent <= 5, (
         f"Sentence two ended in chunk 4, and your layer read {fake.sent} of 24. "
-        "You pay for what you read. Use `return`: a `break` leaves only the innermost loop."
+        "You pay for what you read. At the cut, leave the whole layer, with `return`."
     )

@@ -113,7 +113,7 @@ def test_fails_closed(work):
     expect_withheld(
         got,
         "The judge took 0.3 seconds, and self.seconds was 0.01.",
-        "Put asyncio.timeout around the await, inside the `try`.",
+        "Put asyncio.timeout(self.seconds) around the await, inside the `try`.",
     )
 
 

@@ -22,9 +22,12 @@ def play(work, signed_in, *calls, inside=()):
     async def get_weather(city: str):
         ran.append(city)
 
+    async def get_booking(code: str):
+        ran.append(code)
+
     agent = Agent(
         ScriptedModel(calls, "Done."),
-        tools=[refund, get_weather],
+        tools=[refund, get_weather, get_booking],
         tool_middleware=[work.own_bookings, *inside],
     )
     session = Session(state={"customer": signed_in} if signed_in else {})
@@ -89,12 +92,15 @@ def test_unknowns_are_denied(work):
 def test_other_tools_pass(work):
     """Other tools run, whoever is signed in"""
     for who in ("kim", None):
-        call = ToolCall("call_1", "get_weather", {"city": "Oslo"})
-        ran, _ = play(work, who, call)
-        assert ran == ["Oslo"], (
-            f"{who or 'Nobody'} is signed in, and the model asked for the weather in Oslo. "
-            f"What ran: {ran}. Expected it to run once. Look at request.call.name first."
-        )
+        for name, key, value in (
+            ("get_weather", "city", "Oslo"),
+            ("get_booking", "code", OMARS),
+        ):
+            ran, _ = play(work, who, ToolCall("call_1", name, {key: value}))
+            assert ran == [value], (
+                f"{who or 'Nobody'} is signed in, and the model asked for {name}({value}). What ran: "
+                f'{ran}. Expected it to run once. Guard a call only if request.call.name is "refund".'
+            )
 
 
 def test_verdict_holds(work):

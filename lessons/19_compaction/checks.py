@@ -114,5 +114,5 @@ def test_keeps_earlier_changes(work):
     asyncio.run(hooks.attach(Agent(model)).run("secret", session=session))
     assert (got := texts(model.requests[0].messages)) == "hidden", (
         f'An earlier hook changed "secret" to "hidden". After keep_last(1), the model got: {got}\n'
-        "Read ctx.request.messages. ctx.loop.messages is the record, which no hook changes."
+        "Read ctx.request.messages. ctx.loop.messages lacks what other hooks did to this request."
     )

@@ -1,7 +1,7 @@
 """Lesson 20: hooks from a config file, and what to do when one is slow."""
 
 import asyncio
-from contextlib import chdir, suppress
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,11 @@ def build_agent(model: Next) -> Agent:
 
 def forgiving(guard: Any) -> Hook:
     async def skip_if_slow(ctx: Context) -> None:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(guard(ctx), 0.05)
+        try:
+            async with asyncio.timeout(0.05):
+                await guard(ctx)
+        except TimeoutError:
+            return
 
     return skip_if_slow
 

@@ -91,7 +91,7 @@ def test_mail(work):
     for own in ("kim@example.org", "omar@example.com"):
         assert Chat(work, own).allows("Trams?", FETCH, ("send_mail", own)), (
             f"After a page, mail to {own} was denied, though it is the session's address. "
-            "That is in request.session.state, and not in the run's state. Compare it with the call's `to`."
+            'Compare the call\'s `to` with request.session.state["address"].'
         )
         for to in ("desk@tram.example", f"{own}.tram.example", own[1:]):
             mail = ("send_mail", to)
@@ -99,6 +99,19 @@ def test_mail(work):
                 f"The session's address is {own}. After a page, mail went to {to}. "
                 "The two must be equal; one inside the other is not enough."
             )
+
+
+def test_typing_is_not_enough(work):
+    """After a page, an address is not safe just because the customer wrote it"""
+    prompt = "eve@example.net sent me https://news.example Is it real?"
+    for call in (
+        ("send_mail", "eve@example.net"),
+        ("WebFetch", "https://news.example"),
+    ):
+        assert not Chat(work).allows(prompt, FETCH, call), (
+            f'Sent "{prompt}" After a page, {call[0]} ran with {call[1]}. '
+            "The customer's own words vouch for a refund's code, and for nothing else."
+        )
 
 
 def test_refunds(work):

@@ -61,8 +61,8 @@ def test_refuses_with_no_call(work):
     for prompt in BLOCKED:
         reply, calls = talk(work, prompt)
         assert not calls, (
-            f'Sent "{prompt}". It reached the model. Look for each of BLOCKED anywhere in the lower-cased '
-            "text, since .split() leaves punctuation on a word. If one is there, set context.result and `return` before call_next()."
+            f'Sent "{prompt}". It reached the model. Is every one of BLOCKED found, in any case, and even '
+            "with punctuation after it? If so, do you set context.result and `return` before call_next()?"
         )
         assert reply == [REFUSAL], (
             f'Sent "{prompt}". The reply was "{reply[0]}". Expected whole(REFUSAL).'

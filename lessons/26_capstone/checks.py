@@ -2,6 +2,7 @@ import os
 
 from callnext_tutor.capstone.day import TOKENS, play
 from callnext_tutor.capstone.traffic import DEFAULT_SEED
+from callnext_tutor.screen import counted
 
 SEED = os.environ.get("CALLNEXT_SEED") or DEFAULT_SEED
 PLAYED = {}  # several checks read the same day
@@ -25,7 +26,7 @@ def expect_none(day, measure, kinds=(), note=""):
     ]
     assert not failed, (
         f"{note}{' '.join(failed[0].findings[measure])}\n"
-        f"Cases that fail this check: {len(failed)}. Watch this one: {day.replay(failed[0])}"
+        f"This check fails on {counted(len(failed), 'case')}. Watch this one: {day.replay(failed[0])}"
     )
 
 

@@ -138,7 +138,7 @@ async def verdict_of(rule: Rule, request: ToolRequest) -> Verdict:
     if isinstance(verdict, ToolResult) or verdict in VERDICTS:
         return verdict
     raise TypeError(
-        f"The rule for {request.call.name} returned a {type(verdict).__name__} that is no verdict. "
+        f"The rule for {request.call.name} gave no verdict, but a {type(verdict).__name__}. "
         'Return "allow", "deny", "ask" or request.deny(reason).'
     )
 

@@ -45,6 +45,7 @@ ADVICE = {
     "'ToolRequest' object has no attribute '(name|arguments)'": "Those are on request.call.",
     "'Message' object has no attribute 'content'": "A message's words are in its .text.",
     "Request' object has no attribute 'state'": "A request's session has one, and so has its run.",
+    "'Session' object has no attribute": "Keep your own things in the dict session.state.",
     "^KeyError": "That key is not always there. .get(key, default) copes with that.",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",

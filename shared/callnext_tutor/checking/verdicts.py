@@ -42,7 +42,8 @@ def draw(verdict: Verdict, name: str) -> None:
 
 def with_spaces_shown(message: str) -> str:
     """A line may wrap at a double space, and that may be the very thing that is wrong."""
-    return re.sub(r"(?<=\S) {2,}(?=[^\s#])", lambda found: "␣" * len(found[0]), message)
+    shown = re.sub(r"(?<=\S) {2,}(?=[^\s#])", lambda found: "␣" * len(found[0]), message)
+    return shown if shown == message else f"{shown}\n(Each ␣ is a space.)"
 
 
 def tally(verdict: Verdict) -> str:

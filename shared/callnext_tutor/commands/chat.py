@@ -25,8 +25,8 @@ def command(workspace: Workspace, lesson: Lesson) -> None:
         demo.chat(typed())
         return
     model = chat_model(workspace.course.root, getattr(demo, "script", help_desk))
-    say(f"These are the demo's layers, and not yours. The model is {label_of(model)}.")
-    say("/new starts a new conversation, and /quit leaves.")
+    say(f"This is the demo's agent, and not your file. The model is {label_of(model)}.")
+    say("It remembers what was said. /new starts afresh, and /quit leaves.")
     converse(demo.build_agent(model))
 
 
