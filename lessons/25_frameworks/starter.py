@@ -27,9 +27,7 @@ def streamed(text: str) -> af.ResponseStream[Any, Any]:
 async def guardrail(
     context: af.AgentContext, call_next: Callable[[], Awaitable[None]]
 ) -> None:
-    """Refuse if a user message in context.messages has a BLOCKED word.
-
-    Letter case makes no difference.
+    """Refuse if any of context.messages has a BLOCKED word, in any case.
 
     To refuse, set context.result to REFUSAL and do not call next. The result
     is streamed(...) if context.stream is true, and otherwise whole(...).

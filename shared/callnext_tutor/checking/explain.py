@@ -46,6 +46,7 @@ ADVICE = {
     "'Message' object has no attribute 'content'": "A message's words are in its .text.",
     "Request' object has no attribute 'state'": "A request's session has one, and so has its run.",
     "'Session' object has no attribute": "Keep your own things in the dict session.state.",
+    "no attribute 'transient'": "Only a ModelError has that, so test the type first.",
     "^KeyError": "That key is not always there. .get(key, default) copes with that.",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
