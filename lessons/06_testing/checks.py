@@ -60,7 +60,7 @@ def passing(work, bug=None):
 def values_in(names):
     for name, value in names.items():
         if isinstance(value, Response):
-            yield f"\n{name}.updates is the tuple {value.updates}"
+            yield f"\n{name}.updates is {value.updates}, a tuple, which never equals a list"
         elif isinstance(value, FakeNext):
             texts = [request.text for request in value.requests]
             yield f"\n{name}.calls is {value.calls}. {name}.requests holds Requests, whose .text are {texts}"

@@ -61,8 +61,8 @@ def test_refuses_with_no_call(work):
     for prompt in BLOCKED:
         reply, calls = talk(work, prompt)
         assert not calls, (
-            f'Sent "{prompt}". It reached the model. Is every one of BLOCKED found, in any case, and even '
-            "with punctuation after it? If so, do you set context.result and `return` before call_next()?"
+            f'Sent "{prompt}". It reached the model. After you set context.result, do you `return`? '
+            "Is every one of BLOCKED found, in any case, and even with punctuation after it?"
         )
         assert reply == [REFUSAL], (
             f'Sent "{prompt}". The reply was "{reply[0]}". Expected whole(REFUSAL).'

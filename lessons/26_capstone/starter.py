@@ -41,7 +41,7 @@ The built-ins that are enough, in no useful order
 What you write
     The rules for the tools. The call is request.call, and the customer's own
         words are the request.messages whose role is "user".
-    A tool layer that keeps the pages which were fetched, for those rules.
+    A tool layer that keeps fetched pages in the session, for those rules.
     A tool layer for mail. Behind redact_input(), the model knows the address
         only as "[EMAIL]", and passes that to send_mail. To change a call:
         arguments = {**request.call.arguments, "to": ...}
