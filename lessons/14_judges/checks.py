@@ -126,7 +126,7 @@ def test_leaves_the_model_alone(work):
             yield update
 
     got = judged(work, "ALLOW", slow, seconds=0.1)[1]
-    assert WITHHELD not in got, (
+    assert got == list(REPLY), (
         f"Next took longer than self.seconds, and the judge said ALLOW at once. The caller got {got}. "
         "Start the clock only when you ask the judge."
     )
