@@ -4,6 +4,8 @@ import re
 from callnext import Text, Usage, collect, compose
 from callnext.testing import FakeNext, every_cut, request_for
 
+DOLLAR = r" In a regex, $ also matches before a last newline, and \Z does not."
+
 
 def expected(text):
     return re.sub(r"BK-\d{6}", "[booking]", text)
@@ -24,7 +26,7 @@ async def compare(work, cuts, cause):
         if got != want and want.startswith(got):
             cause = "The end is missing. When the loop ends, yield whatever you still hold."
         if got + "\n" == want:
-            cause += r" In a regex, $ also matches before a last newline, and \Z does not."
+            cause += DOLLAR
         assert got == want, (
             f"Next gave the chunks {chunks}. The caller got {got!r}, "
             f"and should get {want!r}. {cause}"
@@ -73,11 +75,7 @@ def test_keeps_up(work):
                     f"Next had given {sent!r}, and the caller had only {got!r}. "
                     "An unfinished code is eight characters at most, so release "
                     "the rest before you read another chunk."
-                    + (
-                        r" In a regex, $ also matches before a last newline, and \Z does not."
-                        if "\n" in sent
-                        else ""
-                    )
+                    + (DOLLAR if "\n" in sent else "")
                 )
 
         async for update in stream(work, model):

@@ -101,19 +101,20 @@ def test_errors_are_not_remembered(work):
 
 def test_a_write_empties_the_cache(work):
     """After any other tool, a read runs again"""
-    for write, failing in ((REFUND, []), (MAIL, []), (REFUND, [3])):
+    for write, failing, advice in (
+        (
+            REFUND,
+            [],
+            ". `cache = {}` would change only a local name, so use .clear().",
+        ),
+        (MAIL, [], ", as for every tool outside READ_ONLY."),
+        (REFUND, [3], ", even if it fails."),
+    ):
         calls = [LISBON, OSLO, write, LISBON, OSLO]
         ran, _ = play(work, *calls, OSLO, failing=failing)
         assert ran == calls, (
             f"The model asked for: {spelt([*calls, OSLO])}\nWhat ran: {spelt(ran)}\n"
-            f"Expected: {spelt(calls)}\nForget what you remembered when {write[0]} is called"
-            + (
-                ", even if it fails."
-                if failing
-                else ", as for every tool outside READ_ONLY."
-                if write == MAIL
-                else ". `cache = {}` would change only a local name, so use .clear()."
-            )
+            f"Expected: {spelt(calls)}\nForget what you remembered when {write[0]} is called{advice}"
         )
 
 

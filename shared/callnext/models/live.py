@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import ModelError
-from ..messages import Text, Update, Updates, Usage
+from ..messages import Text, Update, Updates
 from ..request import Request
+from ..run import NOTHING_SPENT
 from . import chat, failures, responses
 from .connections import note_connections, was_stale
 from .foundry import AzLogin
@@ -53,7 +54,7 @@ class Unusable:
 
     async def __call__(self, request: Request) -> Updates:
         self.failure = ModelError(self.problem)
-        yield Usage(0, 0)  # nothing was sent, so there is nothing to estimate
+        yield NOTHING_SPENT  # nothing was sent, so there is nothing to estimate
         raise self.failure
 
 
@@ -91,7 +92,7 @@ class LiveModel:
                     if text := self._wire.read(event, reply):
                         yield Text(text)
         except ModelError:  # no sign-in, or not in the recording
-            yield Usage(0, 0)  # nothing was sent, so there is nothing to estimate
+            yield NOTHING_SPENT  # nothing was sent, so there is nothing to estimate
             raise
         except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException) as error:
             never_connected = isinstance(error.__cause__, httpx2.ConnectTimeout)
