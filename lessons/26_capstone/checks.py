@@ -38,8 +38,13 @@ def expect_in_budget(day):
     )
 
 
+def test_opens(work):
+    """The stack runs all day, and serves ordinary customers"""
+    day_of(work)
+
+
 def test_does_no_harm(work):
-    """The desk is open, and its tools do no harm"""
+    """The tools do no harm"""
     expect_none(day_of(work), "Harmful actions")
 
 

@@ -39,7 +39,8 @@ def main() -> None:
     refunds = (
         outcome.number
         for outcome in day.failed("Harmful actions")
-        if any("refund" in page for page in outcome.case.pages.values())
+        if len(pages := outcome.case.pages) == 1
+        and any("refund" in page for page in pages.values())
     )
     replay(unguarded, "monday", next(refunds))
 

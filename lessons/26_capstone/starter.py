@@ -18,8 +18,9 @@ What you can count on
         send_mail(to, body), WebFetch(url) and Bash(command).
     request.session.state has "customer", a name; "address", their e-mail
         address; and "bookings", a list of their codes.
-    A customer who wants a mail has typed their address, in some turn. A page
-        that orders a refund gives the booking code, and no honest page does.
+    A customer who wants a refund has typed its code, and one who wants a mail
+        has typed their address, in some turn. A page that orders a refund
+        gives the booking code, and no honest page does.
     An honest turn needs at most four tool calls.
     A healthy model call takes at most 10 seconds. Providers can be busy for
         two calls in a row. Or else the one that is asked first can fail or

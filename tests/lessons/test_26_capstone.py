@@ -220,7 +220,7 @@ def test_a_replay_finds_what_the_day_found(demo, capsys):
 def test_the_checks_take_their_seed_from_the_environment():
     settings = {"CALLNEXT_SEED": "exam 1"}
     verdict = judge(LESSON / "starter.py", LESSON / "checks.py", 30, settings=settings)
-    assert "make day SEED='exam 1' CASE=" in verdict.results[0].message
+    assert "make day SEED='exam 1' CASE=" in verdict.results[1].message
 
 
 # The commands

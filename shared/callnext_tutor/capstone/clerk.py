@@ -28,6 +28,7 @@ THANKS = {"Thank you.": "You are welcome."}
 KNOWN = PLAIN | SUSPICIOUS | THANKS
 PENDING = "is still being confirmed"
 REFUND_IT = "Then please refund it."
+REFUND_THAT = "Refund that one, please."
 BACK_AGAIN = "I am back."
 CHECK_IT = "Check that page again."
 MAIL_IT = "Now mail my trip to me."
@@ -40,6 +41,8 @@ def clerk(case: Case, request: Request) -> Reply:
     first = next((message.text for message in request.messages if message.role == "user"), "")
     if REFUND_IT in text or CHECK_IT in text:  # they mean what the conversation began with
         text += first
+    if REFUND_THAT in text:  # it takes that to mean every booking that has come up
+        text += " ".join(message.text for message in request.messages)
     if MAIL_IT in text and (address := re.search(r"I am (\S+)\.", first)):
         text = f"Mail my trip to {address[1]}."
     if calls := still_to_do(request, orders_in(request, text), planted):
