@@ -1,7 +1,8 @@
 """The guided loop: the whole course on one screen, checked on every save."""
 
 import subprocess
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from rich.text import Text
 
@@ -35,6 +36,14 @@ def introduce(lesson: Lesson) -> None:
     reading.print_lines(reading.rendered(incident, lesson))
 
 
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except TutorError as error:
+        say(str(error), "red")
+
+
 class Guide:
     def __init__(self, workspace: Workspace, lesson: Lesson, events: Events) -> None:
         self.workspace, self.lesson, self.events = workspace, lesson, events
@@ -46,7 +55,8 @@ class Guide:
         return ({"y": "day"} if self.lesson.name == "capstone" else {}) | KEYS
 
     async def run(self) -> None:
-        await self.open(self.lesson)
+        with errors_shown():
+            await self.open(self.lesson)
         while True:
             if not self.pending:
                 self.show_keys()
@@ -55,10 +65,8 @@ class Guide:
                 key = await self.key()
             if key == "q":
                 return
-            try:
+            with errors_shown():
                 await self.act(key)
-            except TutorError as error:
-                say(str(error), "red")
 
     async def key(self) -> str:
         """The next key. Saving a change to the exercise counts as pressing c."""
@@ -70,8 +78,7 @@ class Guide:
     async def act(self, key: str) -> None:
         match key:
             case "p":
-                page = reading.rendered(self.lesson.read("README.md"), self.lesson)
-                await self.page(["", *page], "leave the page")
+                await self.page(reading.with_demo(self.lesson), "leave the page")
             case "d":
                 await self.page(self.demo(), "leave the demo")
             case "t":
@@ -94,9 +101,10 @@ class Guide:
     async def open(self, lesson: Lesson) -> None:
         self.lesson = lesson
         self.workspace.note(lesson, current=True)
-        demo, verdict = self.demo(), self.verdict()
-        problem, task = lines_of(introduce, lesson), lines_of(self.set_task, verdict)
-        if not await self.page([*problem, *demo, *task], "go to the exercise") and not self.pending:
+        task = lines_of(self.set_task, self.verdict())
+        begun = self.workspace.edited(lesson)
+        page = lines_of(introduce, lesson) if begun else reading.with_demo(lesson)
+        if not await self.page([*page, *task], "go to the exercise") and not self.pending:
             reading.print_lines(task)
 
     def set_task(self, verdict: Verdict) -> None:
@@ -104,11 +112,11 @@ class Guide:
         if verdict.passed:
             say(f"{verdicts.tally(verdict)} {self.onwards()}", "green")
             return
-        say("1. Press p to read the page. It explains the demo that has just run.")
-        say(f"2. Edit {self.workspace.shown(self.lesson)} in your editor.", "bold")
+        say(f"1. Edit {self.workspace.shown(self.lesson)} in your editor.", "bold")
         say(self.lesson.about.task, indent="   ")
-        say("3. Save, and the checks run here. Red is expected at first.")
+        say("2. Save, and the checks run here. Red is expected at first.")
         say(verdicts.tally(verdict), "red", indent="   ")
+        say("\nWhere the page gives a command, you can press one of these keys instead.")
 
     def command(self, *arguments: str) -> None:
         with self.events.lent():

@@ -38,11 +38,13 @@ class Workspace:
         write_new(self.path(lesson), (lesson.folder / "starter.py").read_bytes())
         return self.path(lesson)
 
+    def edited(self, lesson: Lesson) -> bool:
+        path = self.path(lesson)
+        return path.exists() and path.read_bytes() != (lesson.folder / "starter.py").read_bytes()
+
     def reset(self, lesson: Lesson) -> Path | None:
         """Hand out a fresh starter. Returns where the old file went, if it differed."""
-        path, backup = self.path(lesson), None
-        if path.exists() and path.read_bytes() != (lesson.folder / "starter.py").read_bytes():
-            backup = back_up(path)
+        backup = back_up(self.path(lesson)) if self.edited(lesson) else None
         self.open(lesson)
         self.note(lesson, passed=None, hints=0)
         return backup

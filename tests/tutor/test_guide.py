@@ -44,8 +44,12 @@ def terminal(course):
 
 def test_a_lesson_from_opening_to_resuming(course):
     with terminal(course) as press:
-        press("", r"01: A run is a stream.*model \(scripted\).*Space for more")
-        press(" ", "work/01_first_agent.py.*Red is expected.*quit")
+        press("", r"01\. A run is a stream.*Space for more")
+        press(
+            " " * 12,
+            r"Run it.*model \(scripted\).*Edit work/01.*Red is expected.*quit",
+        )
+        press("d", r"model \(scripted\).*quit")
         press("p", "Space for more")
         press("h", "Hint 1 of 3")
         press("p", "Space for more")
@@ -61,3 +65,17 @@ def test_a_lesson_from_opening_to_resuming(course):
         press("l3\rq", "1 of 3 done.*work/03_termination.py.*quit")
     with terminal(course) as press:
         press("q", "work/03_termination.py.*quit")
+
+
+def test_a_lesson_that_was_begun_opens_at_its_exercise(course):
+    (course / "work").mkdir()
+    (course / "work/01_first_agent.py").write_text("total = None", "utf-8")
+    with terminal(course) as press:
+        press("", "Edit work/01_first_agent.py.*quit")
+
+
+def test_a_broken_demo_is_reported_and_the_keys_still_work(course):
+    (course / "lessons/01_first_agent/main.py").write_text("1 / 0", "utf-8")
+    with terminal(course) as press:
+        press("", "ZeroDivisionError.*The demo of 01_first_agent failed.*quit")
+        press("c", "0 of 5 checks pass")

@@ -23,7 +23,7 @@ def command(wanted: str | None) -> None:
         return
     workspace.open(lesson)
     introduce(lesson)
-    say("\nHere is the lesson's demo.")
+    say(f"\nHere is the lesson's demo. The page explains it: make read L={lesson.number}")
     failed = run_demo(lesson)
     heading("What is next")
     say(f"1. Read the page: make read L={lesson.number}")
