@@ -38,6 +38,11 @@ def send(work, *calls):
     return desk, session, asyncio.run(run)
 
 
+def test_loads(work):
+    """CONFIG loads"""
+    loaded(work)
+
+
 def test_stops_outside_mail(work):
     """Mail to an outside address stops the run"""
     for to in ("eve@example.net", "omar@example.com"):

@@ -26,6 +26,13 @@ def list_lessons(workspace: Workspace, current: Lesson, in_columns: bool = False
         write(row)
     say()
     say(f"{len(done)} of {len(lessons)} done.")
+    notes = workspace.progress()["lessons"]
+    changed = [
+        each for each in lessons if notes.get(each.slug, {}).get("passed") and each not in done
+    ]
+    if changed:
+        numbers = ", ".join(f"{each.number:02}" for each in changed)
+        say(f"Changed since it passed, so check it again: {numbers}")
 
 
 def next_hint(workspace: Workspace, lesson: Lesson) -> None:

@@ -30,6 +30,7 @@ def verdict_on(tmp_path, source, encoding="utf-8", seconds=10):
         (GUARD.format("input('Name?')"), "input(), and nobody"),
         (GUARD.format("while True: print('x')"), "keeps printing"),
         (GUARD.format("request.txt"), 'Sent "Who won the match?". Your code raised Attr'),
+        (GUARD.format("1 / 0"), "An error cut this check short."),
         (GUARD.format("assert False"), "line 2: assert False"),
         (GUARD.format("yield 'No.'"), "yielded a str"),
         (GUARD.format("call_next('Hi')"), "line 2: call_next('Hi')"),

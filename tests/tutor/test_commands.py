@@ -45,6 +45,7 @@ def test_progress_follows_the_file(callnext, course):
     assert "1 of 3 done" in callnext("list")[1]
     path.write_text("broken")
     assert "0 of 3 done" in callnext("list")[1]
+    assert "check it again: 01" in callnext("list")[1]
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,12 @@ def explain(error: BaseException, path: Path) -> str:
     return f"{sent(frames)}Your code {'raised' if line else 'led to'} {said}{line}"
 
 
+def cut_short(error: BaseException) -> str:
+    """A crash may have nothing to do with the title of the check that met it."""
+    judged = isinstance(error, AssertionError | NotImplementedError)
+    return "" if judged else "An error cut this check short. "
+
+
 def advised(said: str) -> str:
     advice = next((f" {advice}" for sign, advice in ADVICE.items() if re.search(sign, said)), "")
     return f"{said.removesuffix('.')}.{advice}"

@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..loading import load
-from .explain import Work, explain, explain_loading, plainly, where
+from .explain import Work, cut_short, explain, explain_loading, plainly, where
 
 MOST_PRINTED = 5_000_000
 KEPT = 2_000
@@ -59,7 +59,7 @@ class Runner:
             if inspect.iscoroutine(pending := check(work)):
                 asyncio.run(pending)
         except BaseException as error:
-            return explain(error, self.work)[:KEPT]
+            return (cut_short(error) + explain(error, self.work))[:KEPT]
         return ""
 
     def fence_in(self) -> "Printed":

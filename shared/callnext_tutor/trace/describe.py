@@ -107,7 +107,7 @@ def coming_back(visit: Visit, chunks: bool) -> Iterator[Note]:
         elif isinstance(update, Stopped):
             yield f"stopped the run: {update.reason}", ENDED
         elif isinstance(update, ToolCall):
-            yield f"passed on {spelt(update)}", CHANGED
+            yield f"reported the call as {spelt(update)}", CHANGED
         elif isinstance(update, ToolResult) and update.status == "denied":
             yield f"denied: {quoted(update.text)}", ENDED
         elif isinstance(update, ToolResult):

@@ -1,5 +1,6 @@
 """Draw a recording. A layer is a bracket: its top line is the way in, its bottom the way out."""
 
+import asyncio
 from collections.abc import Iterable
 
 from rich.text import Text
@@ -105,6 +106,8 @@ class Picture:
             self.speech("stop", response.stop_reason, ENDED)
         if isinstance(top.error, Exception):
             self.speech("error", describe.failure(top.error), ENDED)
+        elif isinstance(top.error, asyncio.CancelledError):
+            self.speech("stop", "the task was cancelled", ENDED)
         elif top.error:
             self.speech("stop", "the caller left before the end", ENDED)
         tokens = ("about " if run.usage.estimated else "") + counted(
