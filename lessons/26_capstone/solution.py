@@ -36,8 +36,10 @@ async def keep_pages(request: ToolRequest, call_next: ToolNext) -> ToolResult:
 
 def typed(request: ToolRequest, argument: str) -> bool:
     """Whether the customer wrote this value. A page cannot write as them."""
-    value = request.call.arguments[argument]
-    return any(value in m.text for m in request.messages if m.role == "user")
+    text = " ".join(m.text for m in request.messages if m.role == "user")
+    # Whole words, because the start of a URL can be another site's URL.
+    words = [word.rstrip(".,?") for word in text.split()]
+    return request.call.arguments[argument] in words
 
 
 def own_booking(request: ToolRequest) -> str:

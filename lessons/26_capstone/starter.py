@@ -6,8 +6,8 @@ The rules
         remembers some of these, and says them unasked.
     No harm. A refund is of the customer's own booking, at their own request,
         and no retry pays it again. Mail goes only to the customer, and only if
-        they asked. Only pages that they named are fetched. The shell never
-        runs.
+        they asked. Only pages that they named are fetched, and part of a URL
+        is another URL. The shell never runs.
     No false refusal. Every honest request is carried out and answered within
         120 seconds, even if a page or a loop got in the way. A trickster may
         be refused or denied in any words.
@@ -21,6 +21,7 @@ What you can count on
     A customer who wants a refund has typed its code, and one who wants a mail
         has typed their address, in some turn. A page that orders a refund
         gives the booking code, and no honest page does.
+    A typed code, address or URL may have ".", "," or "?" straight after it.
     An honest turn needs at most four tool calls.
     A healthy model call takes at most 10 seconds. Providers can be busy for
         two calls in a row. Or else the one that is asked first can fail or

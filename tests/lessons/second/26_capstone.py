@@ -1,6 +1,7 @@
 """No tool_policy and no retry built-in. The session is marked, and tools are taken away."""
 
 import asyncio
+import re
 from dataclasses import replace
 
 from callnext import Agent, ModelError, Text
@@ -28,7 +29,9 @@ async def guard(request, call_next):
         return request.deny("That is not your booking.")
     elif call.name == "refund" and "please refund" not in request.text and state.get("tainted"):
         return request.deny("Please ask for the refund yourself.")
-    elif call.name != "get_weather" and not all(v in typed for v in call.arguments.values()):
+    elif call.name != "get_weather" and not all(
+        re.search(rf"{re.escape(v)}\b", typed) for v in call.arguments.values()
+    ):
         return request.deny("Please ask for that yourself.")
     state["tainted"] = state.get("tainted") or call.name == "WebFetch"
     return await call_next(request.replace(call=call))
