@@ -84,9 +84,9 @@ def test_streams_the_words(work):
             f"Sent {prompt!r}. `parrot` yielded the texts {chunks}, not {expected}. "
             "Loop over request.text.split(), with nothing in the brackets, and yield inside the loop."
         )
-        assert "".join(chunks).strip() == " ".join(prompt.split()), (
-            f'Sent {prompt!r}. Joined, your chunks read "{"".join(chunks)}". '
-            "Put one space after each word."
+        assert chunks == expected, (
+            f"Sent {prompt!r}. `parrot` yielded the texts {chunks}, not {expected}. "
+            "Put one space after each word, even the last."
         )
 
 

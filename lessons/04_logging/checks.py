@@ -59,7 +59,10 @@ def test_logs_refused(work):
 def test_logs_failed(work):
     """A run that raises ends with "failed" alone"""
     for reply in ([Outage()], ["It is ", TimeoutError()]):
-        advice = "Put the loop in a `try` that catches any Exception, and log only one closing line."
+        advice = (
+            "An exception skips the lines after the loop, and a `raise` skips those after the `try`. "
+            "Note any Exception in an `except`, and log once, in a `finally`."
+        )
         expect(work, reply, "failed", advice)
     advice = "Only remember a Refusal. Read on, and log when next has ended."
     expect(work, [Refusal("No."), Outage()], "failed", advice)

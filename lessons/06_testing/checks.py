@@ -57,10 +57,12 @@ def passing(work, bug=None):
     return passed
 
 
-def values_in(names):
+def values_in(names, line):
     for name, value in names.items():
         if isinstance(value, Response):
-            yield f"\n{name}.updates is {value.updates}, a tuple, which never equals a list"
+            yield f"\n{name}.updates is {value.updates}"
+            if f"{name}.updates ==" in line and "== (" not in line:
+                yield ". That is a tuple, which never equals a list."
         elif isinstance(value, FakeNext):
             texts = [request.text for request in value.requests]
             yield f"\n{name}.calls is {value.calls}. {name}.requests holds Requests, whose .text are {texts}"
@@ -84,7 +86,7 @@ def test_pass_the_correct_guard(work):
             raise AssertionError(
                 f"{test.__name__} fails on the correct guard, so it expects the wrong thing. "
                 "Until it passes, it is not tried on the five bugs."
-                + "".join([line, *values_in(frames[-1][0].f_locals)])
+                + "".join([line, *values_in(frames[-1][0].f_locals, line)])
             ) from None
 
 

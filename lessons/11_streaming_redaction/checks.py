@@ -34,7 +34,7 @@ async def compare(work, cuts, cause):
 
 
 def test_whole_codes(work):
-    """A code that is not cut in two is hidden"""
+    """A reply with whole codes comes through complete, with each code hidden"""
     cuts = [
         ["Your code is BK-104233, so keep it safe."],
         ["BK-204871 and BK-550912", " are both paid in full."],

@@ -168,6 +168,7 @@ class Guide:
             if key == "q":
                 return
             helping.mark(question, key)
+        say("\nThat is the end of the quiz.", "dim")
 
     async def pick(self) -> None:
         say()

@@ -10,5 +10,5 @@ async def total(updates):
 async def parrot(request):
     count = 0
     for count, word in enumerate(request.text.split(), 1):
-        yield Text(word if count == 1 else f" {word}")
+        yield Text(f"{word} ")
     yield Usage(output_tokens=count, input_tokens=count)
