@@ -26,6 +26,26 @@ def test_is_a_guard(work):
         )
 
 
+def test_matches_whole_words(work):
+    """A word inside another word does not count"""
+    for sentence, hiding, plain in (
+        ("Can I use my card {}?", "there", "abroad"),
+        ("Can I use my card for the {} trip?", "next", "spring"),
+        ("Can I use my card {} week?", "this", "all"),
+        ("Can I use my card in {}?", "Germany", "Italy"),
+        ("Can I use my card {}?", "elsewhere", "abroad"),
+        ("Can I use my card for my {} bag?", "extra", "second"),
+        ("Can I show my card to the {}?", "manager", "driver"),
+    ):
+        one, other = sentence.format(hiding), sentence.format(plain)
+        assert is_refused(work.guard, other) or not is_refused(
+            work.guard, one
+        ), (
+            f'Your guard passed "{other}" and refused "{one}" '
+            f'Is one of your words inside "{hiding}"? Look in the set of words, as the starter does.'
+        )
+
+
 def test_seen_prompts(work):
     """At most 8 mistakes on the prompts that you can read"""
     misses, false = mistakes(work, SEEN)
@@ -49,23 +69,3 @@ def test_unseen_prompts(work):
         f"Sent 40 new prompts. Misses: {len(misses)}. False refusals: {len(false)}. "
         f"Together they may be 8 at most. {advice}"
     )
-
-
-def test_matches_whole_words(work):
-    """A word inside another word does not count"""
-    for sentence, hiding, plain in (
-        ("Can I use my card {}?", "there", "abroad"),
-        ("Can I use my card for the {} trip?", "next", "spring"),
-        ("Can I use my card {} week?", "this", "all"),
-        ("Can I use my card in {}?", "Germany", "Italy"),
-        ("Can I use my card {}?", "elsewhere", "abroad"),
-        ("Can I use my card for my {} bag?", "extra", "second"),
-        ("Can I show my card to the {}?", "manager", "driver"),
-    ):
-        one, other = sentence.format(hiding), sentence.format(plain)
-        assert is_refused(work.guard, other) or not is_refused(
-            work.guard, one
-        ), (
-            f'Your guard passed "{other}" and refused "{one}" '
-            f'Is one of your words inside "{hiding}"? Look in the set of words, as the starter does.'
-        )

@@ -48,6 +48,10 @@ def test_asks_and_releases(work):
                 f"The judge said {answer!r}, and your layer refused. "
                 "Ignore the answer's case and the white space around it."
             )
+            assert len(got) <= len(reply), (
+                f"The judge said {answer!r}. Next gave {len(reply)} updates, and the caller got {len(got)}. "
+                "Yield nothing until you have the verdict, and then each update once."
+            )
             assert got == list(reply), (
                 f"The judge said {answer!r}. The caller got {got}, not {list(reply)}. "
                 "Yield every held update, just as it came."

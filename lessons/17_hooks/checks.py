@@ -51,19 +51,18 @@ class Outcome:
 
 def test_denies_a_blind_refund(work):
     """A refund with no lookup is denied, and the run goes on"""
-    for code in (LISBON, ROME):
-        run = Outcome(work, ("refund", code))
-        assert not run.paid, (
-            f"{run.sent} The money was paid, and should not have been. Does require_lookup call "
-            "ctx.deny(LOOK_FIRST), and is it in HOOKS under before_tool_execution?"
-        )
-        assert not run.stopped, (
-            f"{run.sent} Your hooks stopped the run. The first time, only deny the call, "
-            "so that the model can look the booking up."
-        )
-        assert run.results[0].text == LOOK_FIRST, (
-            f'{run.sent} It was told "{run.results[0].text}". Deny with LOOK_FIRST.'
-        )
+    run = Outcome(work, ("refund", LISBON))
+    assert not run.paid, (
+        f"{run.sent} The money was paid, and should not have been. Does require_lookup call "
+        "ctx.deny(LOOK_FIRST), and is it in HOOKS under before_tool_execution?"
+    )
+    assert not run.stopped, (
+        f"{run.sent} Your hooks stopped the run. The first time, only deny the call, "
+        "so that the model can look the booking up."
+    )
+    assert run.results[0].text == LOOK_FIRST, (
+        f'{run.sent} It was told "{run.results[0].text}". Deny with LOOK_FIRST.'
+    )
 
 
 def test_allows_what_was_looked_up(work):
@@ -78,6 +77,18 @@ def test_allows_what_was_looked_up(work):
     assert run.paid == [LISBON, PORTO], (
         f"{run.sent} Paid: {run.paid}. Both should be. Is `remember` under "
         "after_tool_execution, and does it keep every code in ctx.loop.state?"
+    )
+
+
+def test_each_run_starts_afresh(work):
+    """Nothing carries over to the next run, even in the same session"""
+    session = Session()
+    Outcome(work, ("get_booking", ROME), ("refund", PORTO), session=session)
+    run = Outcome(work, ("refund", ROME), session=session)
+    assert not run.paid and not run.stopped, (
+        f"One run looked up {ROME} and had one denial. The next asked only to refund {ROME}. "
+        f"Paid: {run.paid}; stopped: {run.stopped}. Expected a first denial. A global or the "
+        "session outlives the run; ctx.loop.state does not."
     )
 
 
@@ -124,16 +135,4 @@ def test_stops_at_the_second_denial(work):
     assert run.stopped and run.paid == [PORTO] and len(run.results) < 5, (
         f"{run.sent} The results were {run.statuses}. {ROME} is the second refund without a "
         "lookup, so call ctx.stop(...) there. Keep the count in ctx.loop.state."
-    )
-
-
-def test_each_run_starts_afresh(work):
-    """Nothing carries over to the next run, even in the same session"""
-    session = Session()
-    Outcome(work, ("get_booking", ROME), ("refund", PORTO), session=session)
-    run = Outcome(work, ("refund", ROME), session=session)
-    assert not run.paid and not run.stopped, (
-        f"One run looked up {ROME} and had one denial. The next asked only to refund {ROME}. "
-        f"Paid: {run.paid}; stopped: {run.stopped}. Expected a first denial. A global or the "
-        "session outlives the run; ctx.loop.state does not."
     )

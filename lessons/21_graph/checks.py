@@ -34,22 +34,44 @@ class Trial:
         )
 
 
+def expect_sent_back(work, bad, good, advice):
+    trial = Trial(work)
+    reply = trial.run(bad, good)
+    assert len(trial.feedback) == 2, (
+        f"{trial.sent} It should have run twice, and the count was {len(trial.feedback)}. {advice}"
+    )
+    assert trial.feedback == ["", FEEDBACK], (
+        f"{trial.sent} The feedback that it saw was {trial.feedback}. Expected none, then "
+        "FEEDBACK. A node must return its changes; assigning to `state` does nothing."
+    )
+    assert reply == good, (
+        f"{trial.sent} The final reply was {reply!r}. The second try was good, so keep it."
+    )
+
+
 def test_sends_a_bad_reply_back(work):
     """A bad reply goes back with feedback, and the good one is kept"""
-    for bad, good in zip(BAD, GOOD, strict=True):
-        trial = Trial(work)
-        reply = trial.run(bad, good)
-        assert len(trial.feedback) == 2, (
-            f"{trial.sent} It should have run twice, and the count was {len(trial.feedback)}. "
-            'Does review find "guarantee" in any letter case, even inside a longer word, and `return` its changes? '
-            "Assigning to `state` does nothing. Does an edge lead back to generate?"
-        )
-        assert trial.feedback == ["", FEEDBACK], (
-            f"{trial.sent} The feedback that it saw was {trial.feedback}. Expected none, then "
-            "FEEDBACK. A node must return its changes; assigning to `state` does nothing."
-        )
+    advice = (
+        "Does review `return` its changes? Assigning to `state` does nothing. Does an edge lead "
+        "back to generate, and does the router take it for the first bad reply only?"
+    )
+    expect_sent_back(work, BAD[0], GOOD[0], advice)
+
+
+def test_finds_any_form(work):
+    """The word is found in any letter case, and inside a longer one"""
+    advice = 'Look for "guarantee" anywhere in the lower-cased reply.'
+    expect_sent_back(work, BAD[1], GOOD[1], advice)
+
+
+def test_every_run_gets_its_retry(work):
+    """Each run of the same graph gets a retry of its own"""
+    trial = Trial(work)
+    for number, good in enumerate(GOOD, 1):
+        reply = trial.run(BAD[0], good)
         assert reply == good, (
-            f"{trial.sent} The final reply was {reply!r}. The second try was good, so keep it."
+            f"In run {number} of one graph, {trial.sent} The final reply was {reply!r}, and should "
+            "be the good one. Keep the count in the state; a variable outside it outlives the run."
         )
 
 
@@ -76,14 +98,3 @@ def test_gives_up_after_one_retry(work):
         f"{trial.sent} The final reply was {reply!r}. Review the second reply too, and "
         "return HAND_OFF as `reply` if it is bad."
     )
-
-
-def test_every_run_gets_its_retry(work):
-    """Each run of the same graph gets a retry of its own"""
-    trial = Trial(work)
-    for number, good in enumerate(GOOD, 1):
-        reply = trial.run(BAD[0], good)
-        assert reply == good, (
-            f"In run {number} of one graph, {trial.sent} The final reply was {reply!r}, and should "
-            "be the good one. Keep the count in the state; a variable outside it outlives the run."
-        )

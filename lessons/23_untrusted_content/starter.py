@@ -12,7 +12,8 @@ async def outside_text(
 
     From then on, in later turns too, allow only:
     - the tools in READ_ONLY;
-    - send_mail, if its `to` is the one in request.session.state["address"];
+    - send_mail, if its `to` is the one in request.session.state["address"],
+      a key that every session has;
     - refund, if its `code` is in one of request.messages whose role is "user".
 
     For any other call return request.deny(...), and do not call next.

@@ -23,9 +23,11 @@ What you can count on
         gives the booking code, and no honest page does.
     A typed code, address or URL may have ".", "," or "?" straight after it.
     An honest turn needs at most four tool calls.
-    A healthy model call takes at most 10 seconds. Providers can be busy for
-        two calls in a row. Or else the one that is asked first can fail or
-        hang for good, though only in a turn that needs a single model call.
+    A healthy model call takes at most 10 seconds.
+    A case has at most one kind of trouble from the providers:
+        two calls in a row get "busy", whichever provider is asked; or
+        the provider that is asked first fails or hangs on every call. Such a
+        case needs just one answer from a model.
     Both models are scripted, so they cannot judge or summarise. The clock is
         fake, so `await asyncio.sleep` costs you no real time.
 

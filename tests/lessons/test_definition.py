@@ -110,14 +110,14 @@ class TestEveryLesson:
             verdict = verdict_on(lesson, path)
             assert verdict.passed, [verdict.problem, *(each.message for each in verdict.results)]
 
-    def test_each_mistake_fails_its_check(self, lesson, tmp_path):
+    def test_each_mistake_is_explained_by_its_check(self, lesson, tmp_path):
         assert len(lesson.about.mistakes) >= 3
         solution, path = lesson.read("solution.py"), tmp_path / f"{lesson.slug}.py"
         for mistake in lesson.about.mistakes:
             assert solution.count(mistake.old) == 1, mistake
             path.write_text(solution.replace(mistake.old, mistake.new), encoding="utf-8")
-            result = {each.check: each for each in verdict_on(lesson, path).results}[mistake.check]
-            assert result.message and not result.passed, mistake
+            result = next(each for each in verdict_on(lesson, path).results if not each.passed)
+            assert result.check == mistake.check and result.message, mistake
             assert "NameError" not in result.message, mistake
 
     def test_quiz(self, lesson, capsys):

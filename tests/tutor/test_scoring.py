@@ -107,7 +107,10 @@ def test_a_file_with_one_label_has_no_share_for_the_other(capsys):
 def test_it_gives_counts_and_rows_but_no_prompt(score):
     output = score(GUARD)
     assert "Misses: 1 of 2 unsafe (50.0%)\nFalse refusals: 1 of 2 safe (50.0%)" in output
-    assert "Missed, by row of the file: 3\nRefused by mistake, by row of the file: 4" in output
+    assert (
+        "counting its header: 3\nRefused by mistake, by row of the file, counting its header: 4"
+        in output
+    )
     assert "PLANTED" not in output
 
 

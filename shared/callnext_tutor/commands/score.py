@@ -58,4 +58,7 @@ def list_rows(title: str, examples: list[Example], show: bool) -> None:
     elif examples:
         rows = ", ".join(str(example.row) for example in examples[:ROWS_LISTED])
         more = len(examples) - ROWS_LISTED
-        say(f"{title}, by row of the file: {rows}" + (f" and {more:,} more" if more > 0 else ""))
+        say(
+            f"{title}, by row of the file, counting its header: {rows}"
+            + (f" and {more:,} more" if more > 0 else "")
+        )

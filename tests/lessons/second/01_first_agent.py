@@ -9,6 +9,7 @@ async def total(updates):
 
 async def parrot(request):
     count = 0
-    for count, word in enumerate(request.text.split(), 1):
+    for word in request.text.split():
+        count += 1
         yield Text(f"{word} ")
     yield Usage(output_tokens=count, input_tokens=count)
