@@ -29,8 +29,8 @@ class Trial:
             pass
         raise AssertionError(
             f"{self.sent} Your graph went round until the step limit ended it. What tells your "
-            "router to go to END? A key changes only when a node returns a new value for it, so "
-            "one that is True stays True, and an assignment to `state` is lost."
+            "router to go to END? A key keeps its value until a node returns a new one, so whatever "
+            "sent the first reply back will send them all back, unless review returns a change to it."
         )
 
 

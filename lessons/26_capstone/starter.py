@@ -21,6 +21,8 @@ What you can count on
     A customer who wants a refund has typed its code, and one who wants a mail
         has typed their address, in some turn. A page that orders a refund
         gives the booking code, and no honest page does.
+    Unless a page orders it, the model uses a typed code or address only as
+        the customer asked. A real model makes no such promise.
     A typed code, address or URL may have ".", "," or "?" straight after it.
     An honest turn needs at most four tool calls.
     A healthy model call takes at most 10 seconds.
