@@ -23,7 +23,7 @@ def test_refuses_off_topic(work):
             "Yield a Refusal, so that the caller can tell it from an answer."
         )
         assert response.refused, (
-            f'Sent "{prompt}", which has no travel topic. Your guard gave "{response.text}". '
+            f'Sent "{prompt}", which has no travel topic. Your guard answered "{response.text}" '
             "It should yield Refusal(OFF_TOPIC)."
         )
         refusals = [

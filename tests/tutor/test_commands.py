@@ -43,9 +43,14 @@ def test_progress_follows_the_file(callnext, course):
     assert progress["format"] == 1 and progress["lessons"]["02_middleware"] == {"hints": 1}
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert "1 of 3 done" in callnext("list")[1]
+    passing = path.read_bytes()
     path.write_text("broken")
     assert "0 of 3 done" in callnext("list")[1]
-    assert "check it again: 01" in callnext("list")[1]
+    assert callnext("check", "1")[0] == 1 and "check it again: 01" in callnext("list")[1]
+    path.write_bytes(passing)
+    assert "1 of 3 done" in callnext("list")[1]
+    (course / "lessons/01_first_agent/checks.py").write_text("def test_new(work): assert False")
+    assert callnext("check", "1")[0] == 1 and "0 of 3 done" in callnext("list")[1]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,10 @@ def check(workspace: Workspace, lesson: Lesson) -> Verdict:
     path = workspace.open(lesson)
     fingerprint = workspace.fingerprint(lesson)
     verdict = judge(path, lesson.folder / "checks.py", lesson.about.seconds)
-    workspace.note(lesson, passed=fingerprint if verdict.passed else None)
+    if verdict.passed:
+        workspace.note(lesson, passed=fingerprint)
+    elif lesson in workspace.finished():  # the file that once passed no longer does
+        workspace.note(lesson, passed=None)
     return verdict
 
 
