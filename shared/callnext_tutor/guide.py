@@ -12,9 +12,9 @@ from .checking.judge import Verdict
 from .course import Lesson
 from .errors import TutorError
 from .events import SAVED, Events, listening
-from .pages import sections
-from .running import PYTHON, demo_lines
-from .screen import console, heading, lines_of, say
+from .pages import INCLUDE, parts, sections
+from .running import PYTHON, demo_lines, demo_output
+from .screen import console, heading, lines_of, respell, say
 from .workspace import Workspace
 
 KEYS = {"p": "page", "d": "demo", "t": "chat", "c": "check", "h": "hint"}
@@ -34,6 +34,20 @@ def introduce(lesson: Lesson) -> None:
     incident = sections(lesson.read("README.md"))["The problem"].partition("\n\n")[0]
     heading(lesson.title)
     reading.print_lines(reading.rendered(incident, lesson))
+
+
+def with_demo(lesson: Lesson) -> list[str]:
+    """The page, with each part of the demo drawn in colour at the place that explains it."""
+    with console.status("Running the demo", spinner="line"):
+        output = respell(demo_output(lesson, colour=True))
+    page, lines, at = lesson.read("README.md"), [], 0
+    for found in INCLUDE.finditer(page):
+        if found[1] == "output":
+            shown = parts(output, found[2].split())
+            before = reading.rendered(page[at : found.start()], lesson)
+            lines += ["", *before, "", *shown.splitlines()]
+            at = found.end()
+    return [*lines, "", *reading.rendered(page[at:], lesson)]
 
 
 @contextmanager
@@ -78,7 +92,7 @@ class Guide:
     async def act(self, key: str) -> None:
         match key:
             case "p":
-                await self.page(reading.with_demo(self.lesson), "leave the page")
+                await self.page(with_demo(self.lesson), "leave the page")
             case "d":
                 await self.page(self.demo(), "leave the demo")
             case "t":
@@ -103,7 +117,7 @@ class Guide:
         self.workspace.note(lesson, current=True)
         task = lines_of(self.set_task, self.verdict())
         begun = self.workspace.edited(lesson)
-        page = lines_of(introduce, lesson) if begun else reading.with_demo(lesson)
+        page = lines_of(introduce, lesson) if begun else with_demo(lesson)
         if not await self.page([*page, *task], "go to the exercise") and not self.pending:
             reading.print_lines(task)
 

@@ -45,7 +45,7 @@ def refreshed(course: Course, path: Path) -> str:
         else:
             own = (path.parent / "lesson.toml").exists()
             lesson = Lesson(path.parent) if own else course.find(words.pop(0))
-            content = parts(demo_output(lesson), [int(word) for word in words])
+            content = parts(demo_output(lesson), words)
         return f"{found[0][: found.start(4) - found.start()]}{content}\n```"
 
     page = INCLUDE.sub(fill, path.read_text(encoding="utf-8"))
@@ -76,8 +76,9 @@ def excerpt(path: Path, names: list[str]) -> str:
     return textwrap.dedent("\n\n".join(found[name] for name in names))
 
 
-def parts(output: str, numbers: list[int]) -> str:
+def parts(output: str, words: list[str]) -> str:
     """These parts of a demo's output, counted from 1, or all of it. `heading` starts a part."""
+    numbers = [int(word) for word in words]
     found = re.split(r"^(?=(?:\x1b\[[\d;]*m)*── )", output, flags=re.M)[1:]
     if any(not 0 < number <= len(found) for number in numbers):
         raise TutorError(f"A page includes part {max(numbers)} of a demo that has {len(found)}.")

@@ -10,8 +10,6 @@ from rich.text import Text
 from rich.theme import Theme
 
 from .course import Lesson
-from .pages import INCLUDE, parts
-from .running import demo_output
 from .screen import console, respell
 
 LINK_TO_A_FILE = re.compile(r"\[([^]\n]+)\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)")
@@ -50,19 +48,6 @@ def rendered(markdown: str, lesson: Lesson) -> list[str]:
     with console.use_theme(THEME), console.capture() as capture:
         console.print(page, width=min(console.width, 88))
     return [line.rstrip() for line in capture.get().splitlines()]
-
-
-def with_demo(lesson: Lesson) -> list[str]:
-    """The page, with each part of the demo drawn in colour at the place that explains it."""
-    with console.status("Running the demo", spinner="line"):
-        output = respell(demo_output(lesson, colour=True))
-    page, lines, at = lesson.read("README.md"), [], 0
-    for found in INCLUDE.finditer(page):
-        if found[1] == "output":
-            shown = parts(output, [int(word) for word in found[2].split()])
-            lines += ["", *rendered(page[at : found.start()], lesson), "", *shown.splitlines()]
-            at = found.end()
-    return [*lines, "", *rendered(page[at:], lesson)]
 
 
 def print_lines(lines: list[str]) -> None:

@@ -53,7 +53,7 @@ def read_blocks(
             language, *marker = node.info.split() or [""]
             if language == "output":
                 output = demo_output(lesson or course.find(marker.pop(0)), colour=True)
-                wanted = parts(output, [int(word) for word in marker])
+                wanted = parts(output, marker)
                 blocks.append(Block("output", parts=tuple(read_output(wanted))))
             else:
                 blocks.append(Block("code", listing(node.content, language)))
