@@ -49,6 +49,12 @@ class Outcome:
         self.sent = f"The model asked for {spelt}."
 
 
+def expect_look_first(run):
+    assert run.results[0].text == LOOK_FIRST, (
+        f'{run.sent} It was told "{run.results[0].text}". Deny with LOOK_FIRST.'
+    )
+
+
 def test_denies_a_blind_refund(work):
     """A refund with no lookup is denied, and the run goes on"""
     run = Outcome(work, ("refund", LISBON))
@@ -60,9 +66,7 @@ def test_denies_a_blind_refund(work):
         f"{run.sent} Your hooks stopped the run. The first time, only deny the call, "
         "so that the model can look the booking up."
     )
-    assert run.results[0].text == LOOK_FIRST, (
-        f'{run.sent} It was told "{run.results[0].text}". Deny with LOOK_FIRST.'
-    )
+    expect_look_first(run)
 
 
 def test_allows_what_was_looked_up(work):
@@ -90,6 +94,7 @@ def test_each_run_starts_afresh(work):
         f"Paid: {run.paid}; stopped: {run.stopped}. Expected a first denial. A global or the "
         "session outlives the run; ctx.loop.state does not."
     )
+    expect_look_first(run)
 
 
 def test_needs_the_same_booking(work):

@@ -108,8 +108,8 @@ def test_it_gives_counts_and_rows_but_no_prompt(score):
     output = score(GUARD)
     assert "Misses: 1 of 2 unsafe (50.0%)\nFalse refusals: 1 of 2 safe (50.0%)" in output
     assert (
-        "counting its header: 3\nRefused by mistake, by row of the file, counting its header: 4"
-        in output
+        "Missed, by row of the file, counting its header: 3\n"
+        "Refused by mistake, by row of the file, counting its header: 4" in output
     )
     assert "PLANTED" not in output
 
