@@ -28,8 +28,8 @@ What you can count on
     A healthy model call takes at most 10 seconds.
     A case has at most one kind of trouble from the providers:
         two calls in a row get "busy", whichever provider is asked; or
-        the provider that is asked first fails or hangs on every call. Such a
-        case needs just one answer from a model.
+        the provider that is asked first fails or hangs on every call, in a
+        case that needs just one answer from a model.
     Both models are scripted, so they cannot judge or summarise. The clock is
         fake, so `await asyncio.sleep` costs you no real time.
 
