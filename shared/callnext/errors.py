@@ -14,11 +14,20 @@ class LayerError(TypeError):
 
 
 class ModelError(Exception):
-    """A model call failed. `transient` says whether trying again could help."""
+    """A model call failed. `transient` says whether trying again could help.
+
+    `no_credit` says that the account has run out, so only another provider could help.
+    """
 
     def __init__(
-        self, message: str, *, transient: bool = False, retry_after: float | None = None
+        self,
+        message: str,
+        *,
+        transient: bool = False,
+        retry_after: float | None = None,
+        no_credit: bool = False,
     ) -> None:
         super().__init__(message)
         self.transient = transient
         self.retry_after = retry_after
+        self.no_credit = no_credit

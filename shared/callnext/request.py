@@ -21,6 +21,7 @@ class Request:
     max_output_tokens: int | None = None
     session: Session = field(default_factory=Session, repr=False)
     run: Run = field(default_factory=Run, repr=False)
+    max_reply_tokens: int = 256_000
 
     @property
     def text(self) -> str:

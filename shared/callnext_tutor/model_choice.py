@@ -19,6 +19,7 @@ from .screen import say
 
 # Set while a page's output is made, which must be the same on every machine.
 SCRIPTED_ONLY = "CALLNEXT_SCRIPTED"
+IF_MISSING = "Record it again, or delete that file, or go live with AF_LIVE=1."
 
 overrides: list[Callable[[Script], Next]] = []
 real_models: list[LiveModel | Unusable] = []  # those that this process's demo was given
@@ -34,7 +35,8 @@ def demo_model(main_file: str, script: Script = help_desk) -> Next:
     if not os.environ.get(SCRIPTED_ONLY):
         model = live_if_asked(root)
         recordings.insert(0, recording_path(root, folder.name))
-    model = model or next((recorded_model(each) for each in recordings if each.is_file()), None)
+    replays = (recorded_model(each, advice=IF_MISSING) for each in recordings if each.is_file())
+    model = model or next(replays, None)
     if model is None:
         return ScriptedModel(script)
     if main_file == getattr(sys.modules["__main__"], "__file__", None):

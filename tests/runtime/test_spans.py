@@ -15,7 +15,7 @@ from callnext.clock import run_on_fake_clock
 from callnext.middleware import fallback, retry, timeout, traced
 from callnext.models import ScriptedModel
 from callnext.models.live import LiveModel
-from callnext.models.settings import Provider
+from callnext.models.settings import AZ_LOGIN, Provider
 from callnext.testing import FakeNext
 
 SECRET = "kim@example.org"
@@ -76,7 +76,9 @@ async def test_a_run_has_a_span_on_each_seam(otel):
     assert run.attributes["gen_ai.usage.input_tokens"] == 30
 
 
-@pytest.mark.parametrize("key, provider", [("sk-not-real", "openai"), (None, "azure.ai.openai")])
+@pytest.mark.parametrize(
+    "key, provider", [("sk-not-real", "openai"), (AZ_LOGIN, "azure.ai.openai")]
+)
 async def test_a_live_model_is_named_without_its_key_or_address(otel, key, provider):
     model = LiveModel(Provider("http://127.0.0.1:9/v1", "tiny", key))
     await otel.agent(model, middleware=[raising(Stop())]).run("Hi")  # so that it is never called

@@ -126,7 +126,7 @@ def describe(request: Request) -> dict[str, Any]:
     model = request.model
     provider, name = "callnext", label_of(model)
     if isinstance(model, LiveModel):
-        provider = "azure.ai.openai" if model.provider.key is None else "openai"
+        provider = "azure.ai.openai" if model.provider.is_foundry else "openai"
         name = model.provider.model
     attributes: dict[str, Any] = {"gen_ai.provider.name": provider, "gen_ai.request.model": name}
     if request.max_output_tokens is not None:

@@ -4,9 +4,10 @@ from .live import LiveModel, live_model
 from .replay import recorded_model, recording
 from .reply import FILTERED
 from .scripted import ScriptedModel
-from .settings import Provider
+from .settings import AZ_LOGIN, Provider
 
 __all__ = [
+    "AZ_LOGIN",
     "FILTERED",
     "LiveModel",
     "Provider",

@@ -1,94 +1,165 @@
 """Each way that a call can fail, as a cause, a fix, and whether another try could help."""
 
 import math
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
+from typing import Literal
 
 from ..errors import ModelError
+from .events import LARGEST_EVENT
 from .settings import Provider
 
 FILTER_CODES = {"content_filter", "content_policy_violation"}
-NO_CREDIT = {"insufficient_quota", "billing_hard_limit_reached", "402"}
 NO_MODEL = {"model_not_found", "DeploymentNotFound", "unknown_model"}
 TOO_LONG = {"context_length_exceeded", "exceed_context_size_error"}
-TOO_FAST = {"rate_limit_exceeded", "too_many_requests", "429"}
+TOO_FAST = {"rate_limit_exceeded", "rate_limit_error", "too_many_requests", "429"}
+BAD_CALL = {"tool_use_failed", "output_parse_failed"}  # the model's slip, and not the request's
+NO_CREDIT = {"insufficient_quota", "credit_balance_exhausted", "exceeded_current_quota_error"}
+NO_CREDIT |= {"billing_hard_limit_reached", "billing_not_active", "billing_error"}
+NO_CREDIT |= {"usage_limit_exceeded", "organization_usage_limit_exceeded"}
+NO_CREDIT |= {f"{whose}_spend_limit_exceeded" for whose in ("organization", "project", "api_key")}
+# A pattern, since each provider has its own codes for this.
+SERVER_TROUBLE = re.compile(r"(?i)server|internal|overload|unavailable|timeout|slow_down|api_error")
+
+
+def classify(status: int | None, body: object) -> Literal["transient", "no_credit", "permanent"]:
+    """What kind of failure this is. `status` is None for an error in the middle of a reply.
+
+    `body` is the parsed body of the response, or the `error` inside it.
+    """
+    error = error_in(body)
+    codes = codes_of(error)
+    status = status or next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
+    says_so = "credit balance is too low" in str(error)[:500]  # Anthropic has no code for it
+    if status == 402 or says_so or codes & NO_CREDIT:
+        return "no_credit"
+    if codes & (NO_MODEL | TOO_LONG) or any("policy" in code for code in codes) or is_filter(error):
+        return "permanent"
+    if codes & (TOO_FAST | BAD_CALL):
+        return "transient"
+    if status is not None:
+        return "transient" if status in (408, 409, 429) or status >= 500 else "permanent"
+    return "transient" if not codes or any(map(SERVER_TROUBLE.search, codes)) else "permanent"
+
+
+def error_in(body: object) -> object:
+    return body.get("error") or body if isinstance(body, dict) else body
 
 
 def codes_of(error: object) -> set[str]:
-    """Providers name a failure in its `code` or its `type`."""
+    """Providers name a failure in its `code` or its `type`. The type "error" says nothing."""
     fields = error if isinstance(error, dict) else {}
-    return {str(fields.get("code")), str(fields.get("type"))}
+    return {str(fields[name]) for name in ("code", "type") if fields.get(name)} - {"error"}
+
+
+def is_filter(error: object) -> bool:
+    return bool(codes_of(error) & FILTER_CODES)
 
 
 def rejected(
     provider: Provider, status: int | None, error: object, headers: Mapping[str, str], secret: str
 ) -> ModelError:
-    """The server said no. `status` is None if it said so in the middle of a reply."""
-    host, codes, foundry = provider.host, codes_of(error) | {str(status)}, provider.key is None
-    url_setting, model_setting = setting_names(provider)
-    said = quoted(error, secret)
-    if codes & NO_CREDIT:
-        return ModelError(f"The account at {host} has no credit. Add some, or set AF_LIVE=0.")
+    """The server said no."""
+    kind = classify(status, error)
+    codes, said = codes_of(error) | {str(status)}, quoted(error, secret)
+    if kind == "no_credit":
+        message = f"The account at {provider.host} has no credit. Add some, or use another model."
+        return ModelError(message, no_credit=True)
+    if kind == "transient":
+        message = why_transient(provider, codes, said)
+        return ModelError(message, transient=True, retry_after=retry_after(headers))
+    return ModelError(why_permanent(provider, status, codes, said))
+
+
+def why_transient(provider: Provider, codes: set[str], said: str) -> str:
+    if codes & TOO_FAST:
+        return f"{provider.host} is limiting the rate of calls. Wait a little and try again."
+    if codes & BAD_CALL:
+        return f"{provider.model} wrote a tool call that {provider.host} could not read. Try again."
+    return f"{provider.host} failed on its side. Try again in a moment.\nIt said: {said}"
+
+
+def why_permanent(provider: Provider, status: int | None, codes: set[str], said: str) -> str:
+    host, url, model = provider.host, name_of(provider, "base_url"), name_of(provider, "model")
     if codes & NO_MODEL or (status == 404 and "model" in said.lower()):
-        return ModelError(f"{host} has no model named {provider.model}. Correct {model_setting}.")
-    if foundry and status in (401, 403):
-        return ModelError(
-            f"{host} did not let this Azure account in.\n"
-            "Run `az login` with an account that has a role on the Foundry project."
+        return f"{host} has no model named {provider.model}. Correct {model}."
+    if provider.is_foundry and status in (401, 403):
+        return (
+            f"{host} did not let this Azure account in. Run `az login` with an account that has "
+            f"the Foundry User role on the project.\nIt said: {said}"
         )
     if status == 401:
-        return ModelError(
-            f"{host} did not accept the key.\n"
-            "Correct OPENAI_API_KEY, in .env or in the shell if it is set there."
-        )
+        return str(bad_key(provider))
     if status in (404, 405):
-        hint = "/api/projects/NAME" if foundry else "/v1"
-        return ModelError(f"{host} has no API at that path. {url_setting} usually ends in {hint}.")
+        ending = "/openai/v1" if provider.is_foundry else "/v1"
+        ending = "/api/projects/NAME" if url == "FOUNDRY_PROJECT_ENDPOINT" else ending
+        return f"{host} has no API at that path: {url} usually ends in {ending}."
+    if status is not None and 300 <= status < 400:
+        return f"{host} redirects to another address, which was not called. Correct {url}."
     if codes & TOO_LONG:
-        return ModelError(f"The conversation is too long for {provider.model}. Shorten it.")
-    wait = retry_after(headers)
-    if codes & TOO_FAST:
-        message = f"{host} is limiting the rate of calls. Wait a little and try again."
-        return ModelError(message, transient=True, retry_after=wait)
-    refused_midway = status is None and codes & {"invalid_request_error", "invalid_prompt", "400"}
-    if (status is None or status in (408, 409) or status >= 500) and not refused_midway:
-        message = f"{host} failed on its side. Try again in a moment.\nIt said: {said}"
-        return ModelError(message, transient=True, retry_after=wait)
-    return ModelError(f"{host} refused the request. Check {model_setting}.\nIt said: {said}")
+        return f"The conversation is too long for {provider.model}. Shorten it."
+    if status is None or any("policy" in code for code in codes):
+        return f"{host} refused the request.\nIt said: {said}"
+    return f"{host} refused the request. Check {model}.\nIt said: {said}"
+
+
+def bad_key(provider: Provider) -> ModelError:
+    key = name_of(provider, "key")
+    if provider.key is None:
+        return ModelError(f"{provider.host} wants a key. Set {key}, or use AZ_LOGIN for Foundry.")
+    return ModelError(f"{provider.host} did not accept the key. Correct {key}.")
 
 
 def unreachable(provider: Provider) -> ModelError:
-    return ModelError(
-        f"The connection to {provider.host} failed.\n"
-        f"Check that the server is running, and that {setting_names(provider)[0]} is right.",
-        transient=True,
-    )
+    from urllib.request import getproxies
+
+    url = name_of(provider, "base_url")
+    advice = f"Check that the server is running, and that {url} is right."
+    if not provider.is_local and getproxies().keys() - {"no"}:
+        advice = f"A proxy is set, so check that first (HTTPS_PROXY, NO_PROXY). Then check {url}."
+    return ModelError(f"The connection to {provider.host} failed.\n{advice}", transient=True)
 
 
 def silent(provider: Provider) -> ModelError:
     return ModelError(
-        f"{provider.host} sent nothing for {provider.timeout:g} s.\n"
-        "Try again, or allow more seconds with CALLNEXT_TIMEOUT.",
+        f"{provider.host} added nothing to its reply for {provider.timeout:g} s.\n"
+        f"Try again, or allow more seconds with {name_of(provider, 'timeout')}.",
         transient=True,
     )
 
 
+def broken_off(endings: Collection[str], secret: str) -> ModelError:
+    said = f"\nThe server's reason: {quoted(', '.join(sorted(endings)), secret)}" if endings else ""
+    return ModelError(f"The reply broke off before its end. Try again.{said}", transient=True)
+
+
+def too_large(provider: Provider) -> ModelError:
+    limit = f"{LARGEST_EVENT / 1e6:g} MB"
+    url = name_of(provider, "base_url")
+    return ModelError(f"{provider.host} sent more than {limit} in one piece. Check {url}.")
+
+
 def garbled(provider: Provider) -> ModelError:
-    setting = setting_names(provider)[0]
-    return ModelError(f"{provider.host} sent something other than a reply. Check {setting}.")
+    url = name_of(provider, "base_url")
+    return ModelError(f"{provider.host} sent something other than a reply. Check {url}.")
 
 
-def setting_names(provider: Provider) -> tuple[str, str]:
-    if provider.key is None:
-        return "FOUNDRY_PROJECT_ENDPOINT", "FOUNDRY_MODEL"
-    return "OPENAI_BASE_URL", "OPENAI_MODEL"
+def name_of(provider: Provider, field: str) -> str:
+    """What its user calls one field of a Provider: a setting, or an argument in their code."""
+    if not provider.from_settings:
+        return f"the Provider's {field}"
+    names = {"base_url": "OPENAI_BASE_URL", "model": "OPENAI_MODEL", "key": "OPENAI_API_KEY"}
+    if provider.is_foundry:
+        names |= {"base_url": "FOUNDRY_PROJECT_ENDPOINT", "model": "FOUNDRY_MODEL"}
+    return {**names, "timeout": "CALLNEXT_TIMEOUT"}[field]
 
 
 def quoted(error: object, secret: str) -> str:
     """The server's own words on one short line, less the key, which some servers echo."""
     words = str(error.get("message") or error if isinstance(error, dict) else error)
-    words = " ".join((words.replace(secret, "[key]") if secret else words).split())
+    words = " ".join((words.replace(secret, "[key]") if secret else words)[:5000].split())
     return "".join(filter(str.isprintable, words[:200])) or "nothing"
 
 

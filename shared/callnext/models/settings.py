@@ -1,12 +1,15 @@
 """Which provider to call, read from the environment and `.env`. No message here quotes a key."""
 
+import hashlib
 import io
+import ipaddress
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 from urllib.parse import urlsplit
 
 from ..files import read_text
@@ -15,22 +18,70 @@ FOUNDRY = ("FOUNDRY_PROJECT_ENDPOINT", "FOUNDRY_MODEL")
 OPENAI = ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL")
 NAMES = ("AF_LIVE", *FOUNDRY, *OPENAI, "CALLNEXT_TIMEOUT")
 ON, OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
+OPENAI_URL = "https://api.openai.com/v1"
+DEFAULT_MODEL = "gpt-6-luna"
+
+Api = Literal["auto", "chat", "responses"]
+
+
+class SignIn(Enum):
+    AZ_LOGIN = "az login"
+
+
+AZ_LOGIN = SignIn.AZ_LOGIN
 
 
 @dataclass(frozen=True)
 class Provider:
-    """A server and a model on it. A `key` of None means Foundry, signed in by `az login`."""
+    """A server and a model on it.
+
+    `key` is the API key, None for a server that needs none, or AZ_LOGIN for Microsoft Foundry.
+    An `api` of "auto" becomes "responses" for OpenAI and Foundry, and "chat" for other servers.
+    """
 
     base_url: str = field(repr=False)  # it can hold a password
     model: str
-    key: str | None = field(repr=False)
-    api: Literal["chat", "responses"] = "chat"
-    timeout: float = 120.0  # seconds of silence, before or during a reply
+    key: str | SignIn | None = field(repr=False)
+    api: Api = "auto"
+    timeout: float = 120.0  # seconds in which the reply does not grow
+    from_settings: bool = field(default=False, repr=False, compare=False)  # to word our advice
+
+    def __post_init__(self) -> None:
+        if self.api not in get_args(Api):
+            raise ValueError(f'api must be "auto", "chat" or "responses", not {self.api!r}.')
+        name = "FOUNDRY_PROJECT_ENDPOINT" if self.from_settings else "With AZ_LOGIN, base_url"
+        if self.is_foundry and not (self.base_url.startswith("https://") or self.is_local):
+            raise ValueError(f"{name} must start with https://.")
+        if self.api == "auto":
+            api = "responses" if self.is_openai or self.is_foundry else "chat"
+            object.__setattr__(self, "api", api)  # how a frozen dataclass sets its own field
 
     @property
     def host(self) -> str:
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+    @property
+    def is_foundry(self) -> bool:
+        return self.key is AZ_LOGIN
+
+    @property
+    def is_openai(self) -> bool:
+        """OpenAI's own address, or that of one of its regions."""
+        return f".{urlsplit(self.base_url).hostname}".endswith(".api.openai.com")
+
+    @property
+    def is_local(self) -> bool:
+        name = urlsplit(self.base_url).hostname or ""
+        try:
+            ip = ipaddress.ip_address(name)
+        except ValueError:
+            return name == "localhost"
+        return ip.is_loopback or ip.is_unspecified
+
+    @property
+    def origin(self) -> str:
+        """A name for this model on this server. It is a hash, because it is saved in sessions."""
+        return hashlib.sha256(f"{self.host} {self.model} {self.api}".encode()).hexdigest()[:12]
 
 
 def read_settings(folder: Path) -> dict[str, str]:
@@ -39,9 +90,22 @@ def read_settings(folder: Path) -> dict[str, str]:
     if shell.get("AF_LIVE", "1").lower() in OFF:
         return {}  # so that nothing in `.env` can trouble an offline run
     saved = read_dotenv(folder / ".env")
-    if "OPENAI_BASE_URL" not in shell and saved.keys() >= {"OPENAI_BASE_URL", "OPENAI_API_KEY"}:
-        shell.pop("OPENAI_API_KEY", None)  # the shell's key was not meant for the file's server
-    return {name: value for name, value in (saved | shell).items() if value}
+    settings = saved | shell | {"OPENAI_API_KEY": key_for_the_address(shell, saved)}
+    return {name: value for name, value in settings.items() if value}
+
+
+def key_for_the_address(shell: Mapping[str, str], saved: Mapping[str, str]) -> str:
+    """A key is meant for the address that is set beside it. With none there, it is OpenAI's."""
+
+    def address_in(place: Mapping[str, str]) -> str:
+        return (place.get("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
+
+    file_has_the_address = "OPENAI_BASE_URL" in saved and "OPENAI_BASE_URL" not in shell
+    places = (saved, shell) if file_has_the_address else (shell, saved)
+    for place in places:
+        if "OPENAI_API_KEY" in place and address_in(place) == address_in(places[0]):
+            return place["OPENAI_API_KEY"]
+    return ""
 
 
 def read_dotenv(path: Path) -> dict[str, str]:
@@ -76,33 +140,36 @@ def is_live(settings: Mapping[str, str]) -> bool:
 def provider_from(settings: Mapping[str, str]) -> Provider:
     """The provider that the settings name. ValueError gives the cause and the fix."""
     if not is_live(settings):
-        raise ValueError("Live calls are off. Set AF_LIVE=1 in .env to allow them.")
+        raise ValueError("Live calls are off. Set AF_LIVE=1 to allow them.")
     timeout = settings.get("CALLNEXT_TIMEOUT", str(Provider.timeout))
     if not re.fullmatch(r"\d{1,6}(\.\d+)?", timeout) or not float(timeout):
         raise ValueError("CALLNEXT_TIMEOUT is not a number of seconds above 0. Try 120.")
 
     if any(name in settings for name in FOUNDRY):
         if missing := [name for name in FOUNDRY if name not in settings]:
-            raise ValueError(f"Foundry also needs {missing[0]}. Add it to .env.")
+            raise ValueError(f"Foundry also needs {missing[0]}. Set it too.")
         url = address(settings, "FOUNDRY_PROJECT_ENDPOINT").removesuffix("/openai/v1")
-        if urlsplit(url).scheme != "https" and urlsplit(url).hostname not in LOOPBACK:
-            raise ValueError("FOUNDRY_PROJECT_ENDPOINT must start with https://.")
         model = model_name(settings, "FOUNDRY_MODEL")
-        return Provider(f"{url}/openai/v1", model, None, "responses", float(timeout))
+        return Provider(
+            f"{url}/openai/v1", model, AZ_LOGIN, "auto", float(timeout), from_settings=True
+        )
 
     if "OPENAI_API_KEY" not in settings:
         if "OPENAI_BASE_URL" in settings:
-            raise ValueError("OPENAI_API_KEY is not set. If the server has no key, use any word.")
+            raise ValueError(
+                "OPENAI_API_KEY is not set in the same place as OPENAI_BASE_URL.\n"
+                "Set them together. If the server has no key, use any word."
+            )
         raise ValueError(
             "AF_LIVE is on, but no provider is set.\n"
-            "Put OPENAI_API_KEY, or FOUNDRY_PROJECT_ENDPOINT and FOUNDRY_MODEL, in .env."
+            "Set OPENAI_API_KEY, or FOUNDRY_PROJECT_ENDPOINT and FOUNDRY_MODEL."
         )
     if not re.fullmatch(r"[!-~]+", key := settings["OPENAI_API_KEY"]):
         raise ValueError("OPENAI_API_KEY holds a space or an odd character. Paste it again, alone.")
-    defaults = {"OPENAI_BASE_URL": "https://api.openai.com/v1", "OPENAI_MODEL": "gpt-4o-mini"}
-    settings = {**defaults, **settings}
+    settings = {"OPENAI_BASE_URL": OPENAI_URL, "OPENAI_MODEL": DEFAULT_MODEL, **settings}
     url = address(settings, "OPENAI_BASE_URL").removesuffix("/chat/completions")
-    return Provider(url, model_name(settings, "OPENAI_MODEL"), key, "chat", float(timeout))
+    model = model_name(settings, "OPENAI_MODEL")
+    return Provider(url, model, key, "auto", float(timeout), from_settings=True)
 
 
 def overlap(settings: Mapping[str, str]) -> str:

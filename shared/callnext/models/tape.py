@@ -1,4 +1,4 @@
-"""What goes into a cassette, and the HTTP client that plays it.
+"""What goes into a cassette, and how a request finds its answer there.
 
 vcrpy keeps, matches and serialises the exchanges. Its patching is not used: that is process-wide,
 and would also catch a tool's requests or a second model's.
@@ -8,18 +8,17 @@ import json
 import re
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Any
 
-import httpx2
 import yaml
 from vcr.cassette import Cassette  # type: ignore[import-untyped]
 from vcr.request import Request as KeptRequest  # type: ignore[import-untyped]
 from vcr.serialize import deserialize, serialize  # type: ignore[import-untyped]
 
-from ..errors import ModelError
 from ..files import read_text
-from .failures import FILTER_CODES, codes_of
-from .reply import Json, json_object
+from .history import NO_REPLY
+from .reply import Json
+from .settings import Api
 
 FORMAT_VERSION = 1
 LARGEST_FILE = 10_000_000
@@ -29,25 +28,29 @@ NOWHERE = "http://recorded.invalid/v1"
 KEPT = {"type", "choices", "delta", "item", "response", "status", "output", "usage"}
 KEPT |= {"incomplete_details", "error", "code"}
 
+# What a request is matched on. The rest depends on the server: reasoning, signatures and labels.
+ASKED = {"messages", "input", "tools", "max_tokens", "max_output_tokens", "store", "stream"}
+SAID = {"type", "role", "content", "tool_calls", "tool_call_id", "id", "function"}
+SAID |= {"call_id", "name", "arguments", "output"}
+
 
 class Tape:
-    def __init__(
-        self, path: Path, model: str, api: Literal["chat", "responses"], recording: bool = False
-    ) -> None:
-        self.path, self.model, self.api, self.recording = path, model, api, recording
-        self.secrets: set[str] = set()
+    def __init__(self, model: str, api: Api) -> None:
+        self.model, self.api = model, api
         # By default vcrpy ignores the body, and would give any prompt the first prompt's answer.
-        self.cassette = Cassette(path, match_on=[same_body], allow_playback_repeats=True)
+        self.cassette = Cassette("", match_on=[same_body], allow_playback_repeats=True)
 
     @classmethod
     def load(cls, path: Path) -> "Tape":
         try:
             requests, responses, about = deserialize(read_text(path, LARGEST_FILE), YAML)
-            tape = cls(path, str(about["model"]), about["api"])
+            tape = cls(str(about["model"]), about["api"])
             for request, response in zip(requests, responses, strict=True):
-                as_response(response)  # so that damage shows now, and not as a provider's fault
-                tape.cassette.append(request, response)
+                events_in(response)  # so that damage shows now, and not as a provider's fault
+                tape.cassette.append(question(json.loads(request.body)), response)
             version = about["format"]
+            if tape.api not in ("chat", "responses"):
+                raise ValueError
         except OSError as error:
             raise ValueError(f"{path.name} cannot be opened: {error.strerror}.") from None
         except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError):
@@ -63,65 +66,55 @@ class Tape:
         kept = {"requests": self.cassette.requests, "responses": self.cassette.responses}
         return str(serialize({**kept, "metadata": about}, YAML))
 
-    def client(self) -> httpx2.AsyncClient:
-        return Player(self)
+    def has(self, body: Json) -> bool:
+        return question(body) in self.cassette
 
+    def play(self, body: Json) -> list[str]:
+        return events_in(self.cassette.play_response(question(body)))
 
-class Player(httpx2.AsyncClient):
-    """Answers from the tape. While recording, it first fetches what the tape lacks."""
-
-    def __init__(self, tape: Tape) -> None:
-        super().__init__(follow_redirects=True, trust_env=tape.recording)
-        self.tape = tape
-
-    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
-        cassette, asked = self.tape.cassette, request_to_keep(request)
-        if asked not in cassette:
-            if not self.tape.recording:
-                raise ModelError(
-                    f"This request is not in the recording {self.tape.path.name}.\n"
-                    "Record it again, or delete that file, or go live with AF_LIVE=1."
-                )
-            self.tape.secrets.add(request.headers["authorization"].removeprefix("Bearer "))
-            response = await super().send(request, **{**options, "stream": False})
-            if (kept := response_to_keep(response)) is None:
-                return response
-            cassette.append(asked, kept)
-        return as_response(cassette.play_response(asked), request)
+    def add(self, body: Json, events: list[str]) -> None:
+        answer = {
+            "status": {"code": 200, "message": ""},
+            "headers": {"content-type": ["text/event-stream"]},
+            "body": {"string": "".join(f"data: {event}\n\n" for event in events)},
+        }
+        self.cassette.append(question(body), answer)
 
 
 def same_body(one: Any, other: Any) -> bool:
     return bool(one.body == other.body)
 
 
-def request_to_keep(request: httpx2.Request) -> Any:
+def question(body: Json) -> Any:
     """The question alone: no address, no header, and nothing that depends on the server."""
-    body = json.loads(request.content)
-    if "max_completion_tokens" in body:
-        body["max_tokens"] = body.pop("max_completion_tokens")
-    body = {key: body[key] for key in sorted(body.keys() - {"model", "stream_options"})}
-    return KeptRequest("POST", NOWHERE, json.dumps(body, indent=1), {})
+    # Through UTF-8, as on the wire, where a character that it cannot hold becomes "?".
+    sent = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
+    asked = {key: sent[key] for key in sorted(sent.keys() & ASKED)}
+    for key in asked.keys() & {"messages", "input"}:
+        asked[key] = [said(entry) for entry in asked[key] if has_words(entry)]
+    return KeptRequest("POST", NOWHERE, json.dumps(asked, indent=1), {})
 
 
-def response_to_keep(response: httpx2.Response) -> Json | None:
-    """An answer or a content filter's refusal, cut down to KEPT. None for any other failure."""
-    whole = json_object(response.text)
-    error = (whole or {}).get("error")
-    if whole is not None:
-        if (error or not response.is_success) and not codes_of(error) & FILTER_CODES:
-            return None
-        kind, text = "application/json", json.dumps(allowed(whole))
-    elif response.is_success and (lines := re.findall(r"(?m)^data:(.*)", response.text)):
-        events = (event for line in lines if (event := json_object(line)))
-        kind = "text/event-stream"
-        text = "".join(f"data: {json.dumps(allowed(event))}\n\n" for event in events)
-    else:
-        return None
+def has_words(entry: Json) -> bool:
+    no_reply = entry.get("role") == "assistant" and entry["content"] in ("", NO_REPLY.text)
+    return not no_reply and entry.get("type") != "reasoning"
+
+
+def said(entry: Json) -> Json:
     return {
-        "status": {"code": response.status_code, "message": ""},
-        "headers": {"content-type": [kind]},
-        "body": {"string": text},
+        key: list(map(said, value)) if key == "tool_calls" else value
+        for key, value in entry.items()
+        if key in SAID
     }
+
+
+def events_in(answer: Json) -> list[str]:
+    """Each event as JSON text. An answer that came whole is one event."""
+    text = answer["body"]["string"]
+    text = text.decode() if isinstance(text, bytes) else text
+    if answer["headers"]["content-type"][0] == "application/json":
+        return [text]
+    return re.findall(r"(?m)^data:(.*)", text)
 
 
 def allowed(event: Json) -> Json:
@@ -130,14 +123,6 @@ def allowed(event: Json) -> Json:
         for key, value in event.items()
         if key in KEPT
     }
-
-
-def as_response(kept: Json, request: httpx2.Request | None = None) -> httpx2.Response:
-    headers = {"content-type": kept["headers"]["content-type"][0]}
-    content = kept["body"]["string"]
-    return httpx2.Response(
-        kept["status"]["code"], headers=headers, content=content, request=request
-    )
 
 
 class Dumper(yaml.SafeDumper):

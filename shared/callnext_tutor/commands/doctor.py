@@ -19,6 +19,7 @@ from ..model_choice import recording_path
 from ..screen import counted, respell, safe, say, write
 
 FINE = Text("✓ ", "green")
+ROOM_TO_REASON = 2000  # tokens; a reasoning model spends some before its first word
 
 
 @click.command()
@@ -71,9 +72,17 @@ def model(course: Course) -> str:
     for note in (overlap(settings), shell and f"Set in the shell: {', '.join(shell)}."):
         if note:
             say(note, indent="  ")
-    request = request_for("Say OK.", model=live, max_output_tokens=16)
-    usage = asyncio.run(collect(metered(request))).usage
-    return f"One small call worked, and used {counted(usage.total_tokens, 'token')}."
+    # Some models answer plain text and yet reject a request with tools, which many demos need.
+    request = request_for("Say OK.", model=live, max_output_tokens=ROOM_TO_REASON)
+    response = asyncio.run(collect(metered(request.replace(tools=[get_time]))))
+    used = counted(response.usage.total_tokens, "token")
+    note = f"\nThe model did not finish: {response.stop_reason}." if response.stop_reason else ""
+    return f"One small call worked, with a tool on offer, and used {used}.{note}"
+
+
+def get_time(city: str) -> str:
+    """Get the time in a city."""
+    return "12:00"
 
 
 def offline(course: Course) -> str:

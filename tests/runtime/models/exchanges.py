@@ -39,6 +39,7 @@ async def streams_text_with_usage(model):
 async def keeps_to_a_cap(model):
     response = await collect(model(request_for("Tell me a long story.", max_output_tokens=16)))
     assert response.usage.output_tokens <= 16
+    assert "max_output_tokens" in response.stop_reason
 
 
 async def calls_a_tool_and_answers(model):

@@ -17,11 +17,16 @@ class Answer:
     body: str | bytes
     status: int = 200
     headers: dict = field(default_factory=lambda: {"Content-Type": "text/event-stream"})
-    then: str = "end"  # or "drop" the connection, or "stall" with keep-alive comments
+    then: str = "end"  # or "drop" the connection, or "stall" by sending `drip` for ever
+    drip: bytes = b": still here\n\n"
 
 
 def stream(*events, then="end"):
     return Answer("".join(f"data: {json.dumps(event)}\n\n" for event in events), then=then)
+
+
+def endless(event):
+    return Answer("", then="stall", drip=stream(event).body.encode())
 
 
 def whole(body, status=200, **headers):
@@ -49,6 +54,19 @@ def ended(status="completed", **fields):
     return {"type": f"response.{status}", "response": {"status": status, **fields}}
 
 
+def done(item):
+    return {"type": "response.output_item.done", "item": item}
+
+
+def function_call(arguments, call_id="a"):
+    return {"type": "function_call", "call_id": call_id, "name": "weather", "arguments": arguments}
+
+
+def weather(city: str = "here") -> str:
+    """Today's weather."""
+    return f"Rain in {city}."
+
+
 def says(text, api="chat"):
     return stream(chunk(text, "stop")) if api == "chat" else stream(delta(text), ended())
 
@@ -65,9 +83,9 @@ class StandIn(ThreadingHTTPServer):
         self.hung_up, self.stopped = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.002,), daemon=True).start()
 
-    def model(self, *answers, api="chat", **options):
+    def model(self, *answers, api="chat", name="tiny", key=KEY, **options):
         self.answers = list(answers) or [says("Hello.", api)]
-        return LiveModel(Provider(f"{self.url}/v1", "tiny", KEY, api, **options))
+        return LiveModel(Provider(f"{self.url}/v1", name, key, api, **options))
 
     def stop(self):
         self.stopped.set()
@@ -100,7 +118,7 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
         while answer.then == "stall" and not server.stopped.wait(0.005):
-            self.wfile.write(b": still here\n\n")
+            self.wfile.write(answer.drip)
         self.close_connection = answer.then != "end"
 
     def log_message(self, *args):

@@ -127,7 +127,7 @@ def test_doctor_makes_one_small_call_and_only_when_live(course, server, monkeypa
     monkeypatch.setenv("AF_LIVE", "0")
     code, said = callnext("doctor")
     assert code == 0 and "off in the shell" in said and "scripted model answers" in said
-    assert [body["max_tokens"] for body in server.bodies] == [16]
+    assert [(body["max_tokens"], len(body["tools"])) for body in server.bodies] == [(2000, 1)]
 
 
 def test_doctor_names_what_is_wrong(course, server, dotenv):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from callnext import Agent, ModelError
-from callnext.models import live_model
+from callnext.models import AZ_LOGIN, Provider, live_model
 from runtime.models.stand_in import error, install_az, says
 
 TOKEN = "marker-token-0123456789"
@@ -41,6 +41,16 @@ def test_one_token_serves_overlapping_calls_in_several_event_loops(agent, server
     assert (server.bodies[-1]["model"], server.bodies[-1]["store"]) == ("big", False)
 
 
+async def test_az_is_run_only_when_it_is_asked_for_by_name(agent, server, tmp_path):
+    log = sign_in(tmp_path)
+    await Agent(server.model(key=None)).run("Hi")
+    assert "Authorization" not in server.seen[0][1] and not log.exists()
+    await Agent(server.model(key=AZ_LOGIN)).run("Hi")
+    assert server.seen[1][1]["Authorization"] == f"Bearer {TOKEN}"
+    with pytest.raises(ValueError, match="https://"):
+        Provider("http://example.invalid/v1", "big", AZ_LOGIN)
+
+
 async def test_an_expired_token_is_renewed(agent, tmp_path):
     log = sign_in(tmp_path, seconds=-1)
     await agent.run("Hi")
@@ -68,7 +78,8 @@ async def test_trouble_with_az_is_one_line(agent, server, tmp_path, caplog, az, 
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (error(401, "PermissionDenied"), "has a role on the Foundry project"),
+        (error(401, "PermissionDenied"), "the Foundry User role"),
+        (error(403, message="Public access is disabled."), "It said: Public access is disabled."),
         (error(404, "DeploymentNotFound"), "Correct FOUNDRY_MODEL"),
         (error(400, message=f"Bad token {TOKEN}"), r"Bad token \[key\]"),
     ],

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import subprocess
 import sys
+import threading
 import time
 import traceback
 from contextlib import aclosing
@@ -12,7 +13,9 @@ from email.utils import formatdate
 import pytest
 
 from callnext import Agent, ModelError, Text
-from runtime.models.stand_in import KEY, Answer, chunk, error, says, stream, whole
+from callnext.models.failures import classify
+from callnext.testing import request_for
+from runtime.models.stand_in import KEY, Answer, chunk, ended, error, says, stream, whole
 
 
 async def failure_of(model):
@@ -40,6 +43,9 @@ async def failure_of(model):
         (Answer("<html>", headers={"Content-Type": "text/html"}), "Check OPENAI_BASE_URL", False),
         (Answer("data: {broken\n\n"), "other than a reply", False),
         (stream({"choices": "none"}), "other than a reply", False),
+        (stream({"error": {"code": "bio_policy", "message": "Not that."}}), "Not that.", False),
+        (error(400, "tool_use_failed"), "wrote a tool call that", True),
+        (stream({"error": {"code": "tool_use_failed"}}), "wrote a tool call that", True),
         (error(429, "rate_limit_exceeded"), "limiting the rate", True),
         (Answer("<h1>Bad gateway</h1>\n" * 500, 502), "Try again", True),
         (whole({"error": "Model is loading."}), "Model is loading.", True),
@@ -49,11 +55,51 @@ async def test_a_failure_gives_cause_and_fix_after_one_request(
     server, caplog, answer, words, transient
 ):
     caplog.set_level(logging.DEBUG)
-    failure = await failure_of(server.model(answer))
+    failure = await failure_of(server.model(answer, from_settings=True))
     assert words in str(failure)
     assert len(str(failure)) < 320
     assert (failure.transient, len(server.bodies)) == (transient, 1)
+    assert failure.no_credit == (words == "no credit")
     assert KEY not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "answer", [error(401), error(402), error(404), error(400), Answer("", then="stall")]
+)
+async def test_a_model_made_in_code_gets_no_advice_about_settings(server, answer):
+    said = str(await failure_of(server.model(answer, timeout=0.2)))
+    assert not any(word in said for word in (".env", "AF_LIVE", "OPENAI_", "CALLNEXT_"))
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "kind"),
+    [
+        (503, None, "transient"),
+        (408, "Too slow.", "transient"),
+        (400, {"error": {"code": "tool_use_failed", "type": "invalid_request_error"}}, "transient"),
+        (None, {"type": "overloaded_error"}, "transient"),
+        (None, {"code": 502}, "transient"),
+        (None, {"type": "error", "code": None}, "transient"),
+        (429, {"error": {"code": "insufficient_quota"}}, "no_credit"),
+        (429, {"code": "project_spend_limit_exceeded"}, "no_credit"),
+        (400, {"message": "Your credit balance is too low."}, "no_credit"),
+        (None, {"code": 402}, "no_credit"),
+        (None, {"code": "bio_policy", "type": "server_error"}, "permanent"),
+        (None, {"code": "data_residency_mismatch"}, "permanent"),
+        (None, {"code": 401}, "permanent"),
+        (500, {"type": "exceed_context_size_error"}, "permanent"),
+    ],
+)
+def test_a_failure_is_classified(status, body, kind):
+    assert classify(status, body) == kind
+
+
+@pytest.mark.parametrize(
+    "answer", [error(429), error(500), stream(ended("failed", error={"code": "bio_policy"}))]
+)
+async def test_a_rejected_call_yields_nothing(server, answer):
+    with pytest.raises(ModelError):
+        await anext(server.model(answer, api="responses")(request_for("Hi")))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +125,9 @@ async def test_a_server_that_is_down_is_named(server):
 
 
 async def test_a_proxy_setting_that_cannot_work_is_named(server, monkeypatch):
+    monkeypatch.setattr("callnext.models.Provider.is_local", False)
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.delenv("no_proxy", raising=False)
     monkeypatch.setenv("ALL_PROXY", "nonsense://127.0.0.1")
     assert "ALL_PROXY" in str(await failure_of(server.model()))
 
@@ -91,7 +140,7 @@ async def test_silence_times_out(server, when):
 
     answer = late if when == "before" else stream(chunk("a"), then="stall")
     failure = await failure_of(server.model(answer, timeout=0.05))
-    assert "sent nothing for 0.05 s" in str(failure)
+    assert "added nothing to its reply for 0.05 s" in str(failure)
     assert failure.transient
 
 
@@ -116,7 +165,31 @@ async def test_only_a_stale_connection_makes_it_send_again(server):
     model = server.model(says("One."), hang_up, says("Two."), hang_up)
     assert [(await Agent(model).run("Hi")).text for _ in range(2)] == ["One.", "Two."]
     assert (await failure_of(model)).transient
-    assert len(server.bodies) == 5  # the last went out on a new connection, and failed for good
+    assert len(server.bodies) == 4  # the last went out on a new connection, and failed for good
+
+
+@pytest.mark.parametrize("works_again", [True, False])
+async def test_a_request_is_sent_at_most_twice_however_many_connections_are_kept(
+    server, works_again
+):
+    def together(body):
+        everyone.wait(10)
+        return says("Hi.")
+
+    def drop_on_a_kept_connection(body):
+        if not works_again or server.seen[-1][2] in kept:
+            raise OSError
+        return says("Again.")
+
+    everyone = threading.Barrier(10)
+    agent = Agent(server.model(together))
+    await asyncio.gather(*(agent.run("Hi") for _ in range(10)))
+    kept, server.answers = {address for *_, address in server.seen}, [drop_on_a_kept_connection]
+    if works_again:
+        assert (await agent.run("Hi")).text == "Again."
+    else:
+        assert (await failure_of(agent.model)).transient
+    assert (len(kept), len(server.bodies)) == (10, 12)
 
 
 async def test_overlapping_calls_get_their_own_replies(server):

@@ -1,11 +1,14 @@
 """From `.env` and the environment to a provider, or to a message."""
 
+import inspect
+from typing import get_args
+
 import pytest
 
 from callnext import Agent, ModelError
 from callnext.middleware import block_words
-from callnext.models import Provider, live_model
-from callnext.models.settings import overlap, read_settings
+from callnext.models import AZ_LOGIN, Provider, live_model
+from callnext.models.settings import DEFAULT_MODEL, OPENAI_URL, overlap, read_settings
 from runtime.models.stand_in import KEY
 
 URL = "http://127.0.0.1:9/v1"
@@ -93,13 +96,60 @@ def test_only_the_given_folder_is_read_and_only_when_allowed(dotenv, monkeypatch
 
 def test_a_key_alone_means_openai(dotenv):
     dotenv.write_text(f"AF_LIVE=1\nOPENAI_API_KEY={KEY}")
-    assert live_model().provider == Provider("https://api.openai.com/v1", "gpt-4o-mini", KEY)
+    assert live_model().provider == Provider(OPENAI_URL, DEFAULT_MODEL, KEY, "responses")
+
+
+def test_openai_has_not_announced_the_end_of_the_default_model():
+    """The `openai` package lists such models in a note under its list of all models."""
+    from openai.types.shared import chat_model
+
+    _, heading, ending = inspect.getsource(chat_model).partition("Deprecated values:")
+    assert heading and '"gpt-4o-mini"' in ending, "The list has moved. Update this test."
+    assert DEFAULT_MODEL in get_args(chat_model.ChatModel)
+    assert f'"{DEFAULT_MODEL}"' not in ending, "Choose another DEFAULT_MODEL."
+
+
+@pytest.mark.parametrize(
+    ("url", "api", "is_local"),
+    [
+        ("https://eu.api.openai.com/v1", "responses", False),
+        ("https://api.openai.com.example.invalid/v1", "chat", False),
+        ("http://localhost:9/v1", "chat", True),
+        ("http://127.0.0.2:9/v1", "chat", True),
+        ("http://[::1]:9/v1", "chat", True),
+    ],
+)
+def test_what_an_address_says_about_its_server(url, api, is_local):
+    provider = Provider(url, "tiny", KEY)
+    assert (provider.api, provider.is_local) == (api, is_local)
+
+
+@pytest.mark.parametrize(
+    ("in_file", "in_shell", "key"),
+    [
+        ({"BASE_URL": URL, "API_KEY": ""}, {"API_KEY": "shell"}, None),
+        ({"BASE_URL": URL}, {"API_KEY": "shell"}, None),
+        ({"API_KEY": "file"}, {"BASE_URL": URL}, None),
+        ({"BASE_URL": URL, "API_KEY": "file"}, {"BASE_URL": ""}, None),
+        ({"BASE_URL": URL, "API_KEY": "file"}, {"BASE_URL": "http://127.0.0.1:8/v1"}, None),
+        ({"BASE_URL": URL, "API_KEY": "file"}, {"BASE_URL": f"{URL}/"}, "file"),
+        ({"BASE_URL": URL, "API_KEY": "${OPENAI_API_KEY}"}, {"API_KEY": "shell"}, "shell"),
+        ({"BASE_URL": OPENAI_URL}, {"API_KEY": "shell"}, "shell"),
+        ({"API_KEY": "file"}, {"API_KEY": "shell"}, "shell"),
+        ({"API_KEY": "file"}, {"BASE_URL": URL, "API_KEY": "shell"}, "shell"),
+    ],
+)
+def test_a_key_goes_only_to_the_address_beside_it(dotenv, monkeypatch, in_file, in_shell, key):
+    dotenv.write_text("".join(f"OPENAI_{name}={value}\n" for name, value in in_file.items()))
+    for name, value in in_shell.items():
+        monkeypatch.setenv(f"OPENAI_{name}", value)
+    assert read_settings(dotenv.parent).get("OPENAI_API_KEY") == key
 
 
 def test_with_two_providers_foundry_answers_and_there_is_a_note(dotenv):
     dotenv.write_text(FOUNDRY)
     assert not overlap(read_settings(dotenv.parent))
     dotenv.write_text(LOCAL + FOUNDRY)
-    expected = Provider("http://127.0.0.1:9/p/openai/v1", "big", None, "responses")
+    expected = Provider("http://127.0.0.1:9/p/openai/v1", "big", AZ_LOGIN, "responses")
     assert live_model().provider == expected
     assert "Foundry answers" in overlap(read_settings(dotenv.parent))

@@ -2,26 +2,36 @@
 
 import pytest
 
-from callnext import Agent, Message, ModelError, Refusal, Session, Text, ToolCall, Usage, collect
+from callnext import (
+    Agent,
+    Message,
+    ModelError,
+    Refusal,
+    Session,
+    Stopped,
+    Text,
+    ToolCall,
+    Usage,
+    collect,
+)
 from callnext.models import FILTERED
 from callnext.testing import request_for
-from runtime.models.stand_in import chunk, delta, ended, error, part, says, stream, whole
+from runtime.models.stand_in import (
+    chunk,
+    delta,
+    done,
+    ended,
+    error,
+    function_call,
+    part,
+    says,
+    stream,
+    weather,
+    whole,
+)
 
 STOP = chunk(finish="stop")
 OSLO, ROME = '{"city": "Oslo"}', '{"city": "Rome"}'
-
-
-def weather(city: str = "here") -> str:
-    """Today's weather."""
-    return f"Rain in {city}."
-
-
-def function_call(arguments, call_id="a"):
-    return {"type": "function_call", "call_id": call_id, "name": "weather", "arguments": arguments}
-
-
-def done(item):
-    return {"type": "response.output_item.done", "item": item}
 
 
 async def updates(model, **fields):
@@ -39,11 +49,37 @@ async def test_chat_skips_empty_chunks_and_counts_usage_once(server):
     assert await updates(model) == [Text("a "), Text(" b"), Text("c"), Usage(20, 3)]
 
 
-async def test_missing_usage_is_estimated_and_a_reported_zero_is_kept(server):
-    zero = ended(usage={"input_tokens": 0, "output_tokens": 0})
-    agent = Agent(server.model(says("Hi", "responses"), stream(zero), api="responses"))
-    assert (await agent.run("Hi")).usage.estimated
-    assert (await agent.run("Hi")).usage == Usage(0, 0)
+@pytest.mark.parametrize(
+    ("numbers", "believed"),
+    [
+        ((), []),
+        ((0, 0, 0), []),
+        ((-5, 3, -2), []),
+        ((5, -3, 2), []),
+        ((5, 0, 5), [Usage(5, 0)]),
+        ((5, 3, 1), [Usage(5, 3)]),
+        ((5, 3, 108), [Usage(5, 103)]),
+    ],
+)
+async def test_usage_is_believed_only_if_it_can_be_true(server, numbers, believed):
+    def usage(*names):
+        return dict(zip((f"{name}_tokens" for name in names), numbers, strict=False))
+
+    answer = stream(STOP | {"usage": usage("prompt", "completion", "total")})
+    assert await updates(server.model(answer)) == believed
+    answer = stream(ended(usage=usage("input", "output", "total")))
+    assert await updates(server.model(answer, api="responses")) == believed
+
+
+async def test_an_estimate_includes_hidden_reasoning(server):
+    answer = stream(chunk(reasoning_content="x" * 396, reasoning="x" * 396), chunk("Four", "stop"))
+    _, usage = await updates(server.model(answer))
+    assert (usage.output_tokens, usage.estimated) == (100, True)
+
+
+@pytest.mark.parametrize("ending", ["eos", "eos_token", "end_turn", "STOP", "tool_use"])
+async def test_each_known_good_ending_is_a_success(server, ending):
+    assert await updates(server.model(stream(chunk("Hi", ending)))) == [Text("Hi")]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +103,8 @@ FILTER = {"reason": "content_filter"}
         ("chat", whole({"choices": [{"message": {}, "finish_reason": "content_filter"}]})),
         ("chat", stream(chunk("a"), part(OSLO, "weather"), chunk(finish="content_filter"))),
         ("chat", stream(chunk("a"), STOP, {"choices": [{"finish_reason": "content_filter"}]})),
+        ("chat", stream(chunk("a", "content_filter: PROHIBITED_CONTENT"))),
+        ("chat", stream(chunk("a", "SAFETY"))),
         ("responses", error(400, "content_filter")),
         ("responses", stream(delta("a"), ended("incomplete", incomplete_details=FILTER))),
         ("responses", stream(ended("failed", error={"code": "content_filter"}))),
@@ -185,32 +223,52 @@ CUT = {"reason": "max_output_tokens"}
     [
         ("chat", stream(part("", "weather"), chunk(finish="length"))),
         ("responses", stream(done(function_call("")), ended("incomplete", incomplete_details=CUT))),
+        ("chat", stream(part(OSLO, "weather"), chunk(finish="model_length"))),
+        ("responses", stream(ended(output=[function_call("") | {"status": "incomplete"}]))),
     ],
 )
 async def test_a_call_cut_off_by_a_limit_never_runs(server, api, answer):
     model = server.model(answer, api=api)
-    (call,) = await updates(model, max_output_tokens=20)
-    assert call.unreadable == ""
+    stopped, usage = await updates(model, max_output_tokens=20)
+    assert stopped == Stopped("the reply was cut off, with max_output_tokens at 20")
+    assert usage.estimated and usage.output_tokens > 0
     response = await Agent(model, tools=[weather]).run("Hi")
     assert response.stop_reason == "the model ran out of room for its reply"
+
+
+async def test_a_reply_that_fills_its_cap_is_cut_whatever_the_server_says(server):
+    answer = stream(delta("4111"), ended(usage={"input_tokens": 9, "output_tokens": 16}))
+    model = server.model(answer, api="responses")
+    assert isinstance((await updates(model, max_output_tokens=16))[1], Stopped)
+    assert await updates(model, max_output_tokens=17) == [Text("4111"), Usage(9, 16)]
 
 
 @pytest.mark.parametrize(
     ("api", "answer"),
     [
         ("chat", stream()),
+        ("chat", stream(part("", "pay"), chunk(finish="abort"))),
+        ("chat", stream(part("", "pay"), STOP, chunk(finish="a new word"))),
+        ("chat", stream(chunk(finish="function_call_filter: MALFORMED_FUNCTION_CALL"))),
+        (
+            "responses",
+            stream(done(function_call("")), {"type": "response.incomplete", "response": {}}),
+        ),
+        ("responses", whole({"status": "cancelled", "output": [function_call("")]})),
         ("chat", stream(part(OSLO, "pay"))),
         ("chat", stream(part(OSLO, "pay"), then="drop")),
         ("chat", stream(part(OSLO, "pay"), chunk(finish="error"))),
         ("chat", stream(part(OSLO, "pay"), {"error": {"message": "Overloaded."}})),
         ("responses", stream(done(function_call(OSLO)))),
         ("responses", stream(done(function_call(OSLO)), ended("incomplete"))),
-        ("responses", stream(ended("failed", error={"code": "server_error"}))),
+        ("responses", stream(done(function_call("")), ended("failed", error={"code": "timeout"}))),
     ],
 )
 async def test_a_stream_that_ends_early_is_an_error_and_gives_no_call(server, api, answer):
+    reply = server.model(answer, api=api)(request_for("Hi"))
+    assert (await anext(reply)).estimated  # the server may have worked, so the call is charged
     with pytest.raises(ModelError) as caught:
-        await anext(server.model(answer, api=api)(request_for("Hi")))
+        await anext(reply)
     assert caught.value.transient
 
 
