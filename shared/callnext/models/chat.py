@@ -1,22 +1,21 @@
 """The Chat Completions wire format, as OpenAI and the servers that imitate it speak it."""
 
-from itertools import groupby
-
 from ..messages import Message, ToolCall
 from ..request import Request
 from .history import OUR_KEYS, REASONING
 from .reply import (
-    MOST_CALLS,
     Draft,
     DraftCall,
     Json,
     as_written,
     json_object,
+    listed,
     size_of,
     size_of_sealed,
 )
 
 REASONING_FIELDS = ("reasoning_content", "reasoning")  # a server gets back the one that it used
+WORDS_IN = {"reasoning.text": "text", "reasoning.summary": "summary"}  # by the type of a detail
 MOST_PARSES = 16  # of one call while it arrives; with no limit, the work would be quadratic
 
 
@@ -68,30 +67,45 @@ def read(event: Json, draft: Draft) -> str:
         draft.refusal.append(refusal)
         draft.pieces_size += size_of(refusal)
     add_reasoning(delta, draft)
-    for part in delta.get("tool_calls") or ():
-        if len(draft.calls) <= MOST_CALLS:
-            add_to_call(part, draft)
+    for part in listed(delta.get("tool_calls")):
+        add_to_call(part, draft)
     content = delta.get("content") or ""
     if isinstance(content, str):
         return content
-    for part in content:
+    for part in listed(content):
         if thinking := part.get("thinking"):  # Mistral's reasoning, which it does not need back
             draft.has_reasoned = True
-            draft.pieces_size += sum(size_of(each["text"]) for each in thinking)
+            draft.pieces_size += sum(size_of(each["text"]) for each in listed(thinking))
     return "".join(part.get("text") or "" for part in content)
 
 
 def add_reasoning(delta: Json, draft: Draft) -> None:
     texts = {name: text for name in REASONING_FIELDS if (text := delta.get(name))}
-    details = delta.get("reasoning_details") or []
+    details = listed(delta.get("reasoning_details"))
     if not texts and not details:
         return
     # Some servers send the same words under two names, so only the largest counts.
     size = max([*map(size_of, texts.values()), sum(map(size_of_detail, details))])
-    if size:
-        draft.reasoning.append({**texts, "reasoning_details": details})
-        draft.has_reasoned = True
-        draft.pieces_size += size
+    draft.has_reasoned = True
+    draft.pieces_size += size
+    for name, text in texts.items():
+        draft.reasoning_text.setdefault(name, []).append(text)
+    for detail in filter(size_of_detail, details):
+        add_detail(detail, draft.reasoning)
+
+
+def add_detail(detail: Json, blocks: list[Json]) -> None:
+    """OpenRouter streams a block of reasoning in pieces, but its signature is for the whole."""
+    words = WORDS_IN.get(detail.get("type", ""))
+    if words is None:
+        blocks.append(detail)
+        return
+    if not blocks or any(blocks[-1].get(key) != detail.get(key) for key in ("type", "index")):
+        blocks.append({words: []})
+    blocks[-1][words].append(detail.get(words) or "")
+    blocks[-1] |= {
+        key: value for key, value in detail.items() if key != words and value not in ("", None)
+    }
 
 
 def size_of_detail(detail: Json) -> int:
@@ -140,30 +154,14 @@ def whole_arguments(call: DraftCall) -> Json | None:
 
 def finish(draft: Draft, request: Request) -> None:
     """Give the reasoning to every call, so that it survives a layer that drops some of them."""
-    if not draft.calls:
-        return
-    reasoning: Json = {
-        name: "".join(each.get(name, "") for each in draft.reasoning) for name in REASONING_FIELDS
-    }
-    details = [detail for each in draft.reasoning for detail in each["reasoning_details"]]
-    reasoning["reasoning_details"] = joined(details)
-    if reasoning := {name: value for name, value in reasoning.items() if value}:
+    reasoning: Json = {name: "".join(pieces) for name, pieces in draft.reasoning_text.items()}
+    if draft.reasoning:
+        reasoning["reasoning_details"] = list(map(joined, draft.reasoning))
+    if reasoning:
         for call in draft.calls:
             call.extra[REASONING] = reasoning
 
 
-def joined(details: list[Json]) -> list[Json]:
-    """OpenRouter streams a block of reasoning in pieces, but its signature is for the whole."""
-    blocks: list[Json] = []
-    for (kind, _), group in groupby(details, lambda each: (each.get("type"), each.get("index"))):
-        pieces = list(group)
-        if words := {"reasoning.text": "text", "reasoning.summary": "summary"}.get(kind):
-            block = {
-                key: value
-                for piece in pieces
-                for key, value in piece.items()
-                if value not in ("", None)
-            }
-            pieces = [block | {words: "".join(piece.get(words) or "" for piece in pieces)}]
-        blocks += pieces
-    return blocks
+def joined(block: Json) -> Json:
+    words = WORDS_IN.get(block.get("type", ""))
+    return block if words is None else block | {words: "".join(block[words])}

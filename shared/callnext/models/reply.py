@@ -45,7 +45,8 @@ class Draft:
 
     calls: list[DraftCall] = field(default_factory=list)
     refusal: list[str] = field(default_factory=list)
-    reasoning: list[Json] = field(default_factory=list)  # in the wire format's own shape
+    reasoning: list[Json] = field(default_factory=list)  # blocks, in the wire format's own shape
+    reasoning_text: dict[str, list[str]] = field(default_factory=dict)  # pieces, by field name
     phase: str | None = None  # the Responses API's label for the text
     usage: Usage | None = None
     endings: set[str] = field(default_factory=set)  # a late filter adds a second one
@@ -112,6 +113,13 @@ class Draft:
             arguments = json_object(call.written.strip() or "{}")
             unreadable = call.written if arguments is None else None
             yield ToolCall(call_id, call.name or "unnamed", arguments or {}, unreadable, call.extra)
+
+
+def listed(value: list[Json] | None) -> list[Json]:
+    """A list in one event. No real one is this long, and reading it would hold up other tasks."""
+    if value and len(value) > 2 * MOST_CALLS:
+        raise ValueError("too many entries in one event")
+    return value or []
 
 
 def size_of(text: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..messages import Message
 from ..request import Request
 from .history import PHASE, REASONING
-from .reply import MOST_CALLS, Draft, DraftCall, Json, as_written, size_of, size_of_sealed
+from .reply import Draft, DraftCall, Json, as_written, listed, size_of, size_of_sealed
 
 SMALLEST_CAP = 16  # the service refuses a lower one
 
@@ -72,11 +72,11 @@ def read(event: Json, draft: Draft) -> str:
 
 
 def read_item(item: Json, draft: Draft) -> str:
-    parts = item.get("content") or []
+    parts = listed(item.get("content"))
     match item.get("type"):
         case "reasoning":
             read_reasoning(item, draft)
-        case "function_call" if len(draft.calls) <= MOST_CALLS:
+        case "function_call":
             name, written = item.get("name") or "", as_written(item.get("arguments"))
             draft.calls.append(call := DraftCall(item.get("call_id") or "", name, [written]))
             draft.items_size += size_of(name + written)
@@ -92,8 +92,8 @@ def read_item(item: Json, draft: Draft) -> str:
 
 
 def read_reasoning(item: Json, draft: Draft) -> None:
-    sealed, content = item.get("encrypted_content"), item.get("content") or []
-    summary = item.get("summary") or []
+    sealed, content = item.get("encrypted_content"), listed(item.get("content"))
+    summary = listed(item.get("summary"))
     words = "".join(part.get("text") or "" for part in (*content, *summary))
     if size := max(size_of(words), size_of_sealed(sealed)):
         draft.has_reasoned = True
@@ -109,11 +109,13 @@ def read_ending(response: Json, status: str, draft: Draft) -> str:
     draft.error = response.get("error") or None
     reason = (response.get("incomplete_details") or {}).get("reason")
     draft.end(reason or response.get("status") or status)
-    if output := response.get("output"):  # the final list replaces the items seen on the way
+    if output := listed(
+        response.get("output")
+    ):  # the final list replaces the items seen on the way
         draft.calls, draft.refusal, draft.reasoning, draft.items_size = [], [], [], 0
-    if any(item.get("status") == "incomplete" for item in output or ()):
+    if any(item.get("status") == "incomplete" for item in output):
         draft.end("max_output_tokens")
-    return "".join(read_item(item, draft) for item in output or ())
+    return "".join(read_item(item, draft) for item in output)
 
 
 def finish(draft: Draft, request: Request) -> None:

@@ -42,6 +42,7 @@ async def failure_of(model):
         (error(403, None, "Not in your region."), "Not in your region.", False),
         (Answer("<html>", headers={"Content-Type": "text/html"}), "Check OPENAI_BASE_URL", False),
         (Answer("data: {broken\n\n"), "other than a reply", False),
+        (stream(chunk(tool_calls=[{}] * 2000)), "other than a reply", False),
         (stream({"choices": "none"}), "other than a reply", False),
         (stream({"error": {"code": "bio_policy", "message": "Not that."}}), "Not that.", False),
         (error(400, "tool_use_failed"), "wrote a tool call that", True),
