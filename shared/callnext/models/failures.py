@@ -112,6 +112,10 @@ def bad_key(provider: Provider) -> ModelError:
     return ModelError(f"{provider.host} did not accept the key. Correct {key}.")
 
 
+def bad_address(provider: Provider) -> ModelError:
+    return ModelError(f"Write {name_of(provider, 'base_url')} in full, from http:// or https://.")
+
+
 def unreachable(provider: Provider) -> ModelError:
     from urllib.request import getproxies
 

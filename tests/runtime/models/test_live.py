@@ -13,6 +13,7 @@ from email.utils import formatdate
 import pytest
 
 from callnext import Agent, ModelError, Text
+from callnext.models import LiveModel, Provider
 from callnext.models.failures import classify
 from callnext.testing import request_for
 from runtime.models.stand_in import KEY, Answer, chunk, ended, error, says, stream, whole
@@ -123,6 +124,13 @@ async def test_a_server_that_is_down_is_named(server):
     failure = await failure_of(model)
     assert f"127.0.0.1:{server.server_port} failed" in str(failure)
     assert failure.transient
+
+
+async def test_an_address_keeps_its_query_and_needs_its_scheme(server):
+    await Agent(LiveModel(Provider(f"{server.url}/v1/?version=2", "tiny", KEY))).run("Hi")
+    assert server.seen[0][0] == "/v1/chat/completions?version=2"
+    failure = await failure_of(LiveModel(Provider(f"127.0.0.1:{server.server_port}", "tiny", KEY)))
+    assert "from http://" in str(failure) and not failure.transient
 
 
 async def test_a_proxy_setting_that_cannot_work_is_named(server, monkeypatch):
