@@ -6,8 +6,20 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-CORE = """agent arguments chain errors loop messages request response run session slips timeouts
-    tools usage"""
+CORE = [
+    "agent",
+    "chain",
+    "errors",
+    "loop",
+    "messages",
+    "request",
+    "response",
+    "run",
+    "session",
+    "tools",
+    "usage",
+]
+CORE += [path.stem for path in ROOT.glob("shared/callnext/_[a-z]*.py")]
 
 
 def imports(path):
@@ -29,9 +41,9 @@ def crossings(pattern, forbidden):
 
 def test_the_core_imports_no_other_part_of_the_runtime():
     def outside(name):
-        return name[0] == "callnext" and name[1] not in CORE.split()
+        return name[0] == "callnext" and name[1] not in CORE
 
-    for module in CORE.split():
+    for module in CORE:
         assert not crossings(f"shared/callnext/{module}.py", outside)
 
 

@@ -1,10 +1,15 @@
-"""A small agent runtime with one idea: a layer decides whether, and with what, to call next."""
+"""A small agent runtime: a layer decides whether, and with what, to call the next one.
+
+Read it in this order: messages, request, chain, loop, agent. A file whose name starts with an
+underscore holds details that you can skip.
+"""
 
 from typing import TYPE_CHECKING, Any
 
+from ._names import label_of, name_of
 from .agent import Agent
 from .chain import compose, compose_tools
-from .errors import LayerError, ModelError, Stop
+from .errors import LayerError, ModelError, Stop, ToolError
 from .messages import (
     Message,
     Refusal,
@@ -45,6 +50,7 @@ __all__ = [
     "Text",
     "Tool",
     "ToolCall",
+    "ToolError",
     "ToolLayer",
     "ToolNext",
     "ToolRequest",
@@ -56,7 +62,9 @@ __all__ = [
     "compose",
     "compose_tools",
     "estimate_tokens",
+    "label_of",
     "load_hooks",
+    "name_of",
 ]
 
 

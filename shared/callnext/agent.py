@@ -4,18 +4,17 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from . import slips
-from .arguments import require_count, require_model, require_seconds
-from .chain import close, compose
+from . import chain
+from ._settings import Prompt, require_count, require_model, require_seconds, user_messages
+from ._slips import listed
+from ._streams import close
 from .loop import Loop
 from .messages import Message, Stopped, Update
 from .request import Layer, Next, Request, ToolLayer
 from .response import Response, collect
 from .run import Run
-from .session import Session, Turn
+from .session import Session
 from .tools import Tool, as_tools
-
-Prompt = str | Message | Sequence[str | Message]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,23 +30,24 @@ class Agent:
     tool_middleware: Sequence[ToolLayer] = ()  # around each tool call
     name: str = "agent"
     max_iterations: int = 20
+    max_reply_tokens: int = Request.max_reply_tokens
     tool_timeout: float | None = 30.0
-    _tools: tuple[Tool, ...] = field(init=False, repr=False)
     _stack: Next = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         require_model("An agent's first argument", self.model)
         require_count("max_iterations", self.max_iterations)
-        if self.tool_timeout is not None:
-            require_seconds("tool_timeout", self.tool_timeout)
-        keep = vars(self).update  # the agent is frozen to everyone else
-        keep(tools=(tools := as_tools(self.tools)), _tools=tools)
-        for seam in ("middleware", "model_middleware", "tool_middleware"):
-            keep({seam: slips.checked(getattr(self, seam))})
+        require_count("max_reply_tokens", self.max_reply_tokens)
+        require_seconds("tool_timeout", self.tool_timeout, optional=True)
+        # Keep tuples, which nobody can add to later. A frozen dataclass sets its fields this way.
+        object.__setattr__(self, "tools", as_tools(self.tools))
+        object.__setattr__(self, "middleware", listed(self.middleware, "run"))
+        object.__setattr__(self, "model_middleware", listed(self.model_middleware, "model"))
+        object.__setattr__(self, "tool_middleware", listed(self.tool_middleware, "tool"))
         loop = Loop(
             self.model_middleware, self.tool_middleware, self.max_iterations, self.tool_timeout
         )
-        keep(_stack=compose(self.middleware, loop))
+        object.__setattr__(self, "_stack", chain.stack(self.middleware, loop))
 
     def use(self, layer: Layer) -> "Agent":
         """A new agent with one more run layer, inside the ones that are there."""
@@ -55,29 +55,30 @@ class Agent:
 
     async def run(self, prompt: Prompt, *, session: Session | None = None) -> Response:
         """The streamed run, collected."""
-        run = Run(agent_name=self.name)
+        run = Run()
         return await collect(self._stream(prompt, session or Session(), run), run)
 
     def stream(
         self, prompt: Prompt, *, session: Session | None = None
     ) -> AsyncGenerator[Update, None]:
         """The run's updates as they come. To leave early, use `contextlib.aclosing`."""
-        return self._stream(prompt, session or Session(), Run(agent_name=self.name))
+        return self._stream(prompt, session or Session(), Run())
 
     async def _stream(
         self, prompt: Prompt, session: Session, run: Run
     ) -> AsyncGenerator[Update, None]:
         sent = user_messages(prompt)
         system = [Message("system", self.instructions)] if self.instructions else []
-        run.messages = [*system, *session.messages, *sent]
-        request = Request(tuple(run.messages), self._tools, self.model, None, session, run)
-        turn, updates, told = Turn(session, sent, run), self._stack(request), False
+        run.agent_name, run.instructions = self.name, self.instructions
+        run.messages = [*system, *session.turns.history(session.messages), *sent]
+        messages, tools = tuple(run.messages), as_tools(self.tools)
+        request = Request(messages, tools, self.model, None, session, run, self.max_reply_tokens)
+        turn, updates = session.turns.begin(sent, run), self._stack(request)
         try:
             async for update in updates:
                 turn.saw(update)
-                told = told or isinstance(update, Stopped)
                 yield update
-            if run.stop_reason is not None and not told:  # a layer swallowed it
+            if run.stop_reason is not None and not turn.told_of_stop:  # a layer swallowed it
                 yield Stopped(run.stop_reason)
         except Exception:
             turn.keep_text = False
@@ -86,16 +87,4 @@ class Agent:
             try:
                 await close([updates])
             finally:
-                turn.save()
-
-
-def user_messages(prompt: Prompt) -> list[Message]:
-    parts = [prompt] if isinstance(prompt, str | Message) else prompt
-    sent = [Message("user", part) if isinstance(part, str) else part for part in parts]
-    # Guards read `request.text`, and a reply in the middle would hide what came before it.
-    if not sent or any(getattr(message, "role", None) != "user" for message in sent):
-        raise ValueError(
-            "A prompt is a str, a user Message or a list of them. "
-            "Earlier turns go in Session(messages=[...])."
-        )
-    return sent
+                session.turns.end(turn, session.messages)

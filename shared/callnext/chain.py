@@ -1,56 +1,42 @@
-"""The chain: how a list of layers becomes one next function."""
+"""The chain: how a list of layers becomes one function."""
 
 from collections.abc import AsyncGenerator, Sequence
-from types import AsyncGeneratorType
-from typing import Any
 
-from . import slips
+from ._slips import Slips, listed
+from ._streams import NotingFailures, close
 from .errors import Stop
-from .messages import UPDATE_TYPES, Stopped, ToolResult, Update, Updates
+from .messages import Stopped, Text, ToolResult, Update, Updates
 from .request import Layer, Next, Request, ToolLayer, ToolNext, ToolRequest
 
 
-def compose(layers: Sequence[Layer], innermost: Next) -> Next:
+def stack(layers: Sequence[Layer], innermost: Next) -> Next:
     """Stack the layers around `innermost`. The first listed is outermost."""
     call_next = innermost
-    for layer in reversed(slips.checked(layers)):
+    for layer in reversed(layers):
         call_next = wrap(layer, call_next)
     return call_next
 
 
-def compose_tools(layers: Sequence[ToolLayer], innermost: ToolNext) -> ToolNext:
-    """The same rule for the tool seam, where a layer returns one result."""
-    call_next = innermost
-    for layer in reversed(slips.checked(layers)):
-        call_next = wrap_tool(layer, call_next)
-    return call_next
-
-
 def wrap(layer: Layer, inner: Next) -> Next:
-    """Give a layer its next, and do the clean-up that its author need not write."""
+    """Give a layer its `call_next`, turn its Stop into Stopped, and close what it opened."""
+    check = Slips(layer)  # advice for beginners, which changes nothing for a correct layer
 
     async def call(request: Request) -> AsyncGenerator[Update, None]:
         streams: list[Updates] = []  # the layer's own, then each one that it opens
 
         def call_next(request: Request) -> Updates:
-            if not isinstance(request, Request):
-                raise slips.not_a_request(layer, request)
-            streams.append(stream := inner(request))
-            return stream
+            streams.append(inner(check.request(request)))
+            return streams[-1]
 
         try:
-            streams.insert(0, updates := layer(request, call_next))
-            if not hasattr(updates, "__aiter__"):
-                raise slips.not_a_stream(layer, updates)
-            async for update in updates:
-                if not isinstance(update, UPDATE_TYPES):
-                    raise slips.not_an_update(layer, update, updates)
-                yield update
+            streams.insert(0, layer(request, call_next))
+            async for update in streams[0]:
+                yield update if type(update) is Text else check.update(update, streams[0])
             return
         except Stop as stop:
-            request.run.stop(reason := stop.reason)
+            reason = request.run.stop(stop.reason)
         except TypeError as error:
-            slips.explain(layer, error)
+            check.explain(error, streams)
             raise
         finally:
             await close(streams)
@@ -59,32 +45,35 @@ def wrap(layer: Layer, inner: Next) -> Next:
     return call
 
 
+def stack_tools(layers: Sequence[ToolLayer], innermost: ToolNext) -> ToolNext:
+    """The same rule for the tool seam, where a layer returns one result."""
+    call_next = innermost
+    for layer in reversed(layers):
+        call_next = wrap_tool(layer, call_next)
+    return call_next
+
+
 def wrap_tool(layer: ToolLayer, inner: ToolNext) -> ToolNext:
+    check = Slips(layer)
+
     async def call(request: ToolRequest) -> ToolResult:
         try:
-            result = await layer(request, inner)
+            return check.result(await layer(request, inner))
         except Stop as stop:
             request.run.stop(stop.reason)  # so that an outer `except` cannot undo it
             raise
         except TypeError as error:
-            slips.explain_tool(layer, error)
+            check.explain_for_tools(error)
             raise
-        if not isinstance(result, ToolResult):
-            raise slips.not_a_result(layer, result)
-        return result
 
     return call
 
 
-async def close(streams: list[Any]) -> None:
-    """Close the streams, last first. One that fails to close does not spare the rest."""
-    while streams:
-        stream = streams.pop()
-        if isinstance(stream, AsyncGeneratorType) and (not stream.ag_frame or stream.ag_running):
-            continue  # it has ended, or a task of the layer's own is reading it and must end it
-        try:
-            if hasattr(stream, "aclose"):
-                await stream.aclose()
-        except BaseException:
-            await close(streams)
-            raise
+def compose(layers: Sequence[Layer], innermost: Next) -> Next:
+    """A stack with no agent, in which `innermost` stands for the model."""
+    return stack(listed(layers), NotingFailures(innermost))
+
+
+def compose_tools(layers: Sequence[ToolLayer], innermost: ToolNext) -> ToolNext:
+    """A stack of tool layers with no agent."""
+    return stack_tools(listed(layers, "tool"), innermost)

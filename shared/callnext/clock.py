@@ -4,7 +4,7 @@ import asyncio
 import selectors
 import threading
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -34,6 +34,17 @@ class FakeClockLoop(asyncio.SelectorEventLoop):
     def time(self) -> float:
         return self.clock.seconds
 
+    def run_in_executor(  # type: ignore[override]
+        self, executor: Any, func: Callable[..., T], *args: Any
+    ) -> asyncio.Future[T]:
+        """A pool's threads live on when they are idle, so the clock waits for the job instead."""
+        before = set(threading.enumerate())
+        job = super().run_in_executor(executor, func, *args)
+        self.clock.ignored_threads |= set(threading.enumerate()) - before
+        self.clock.jobs.add(job)
+        job.add_done_callback(self.clock.jobs.discard)
+        return job
+
 
 class Clock(selectors.DefaultSelector):
     """An idle loop asks its selector to wait until the next timer. This one skips the wait."""
@@ -41,7 +52,8 @@ class Clock(selectors.DefaultSelector):
     def __init__(self) -> None:
         super().__init__()
         self.seconds = 0.0
-        self.older_threads = set(threading.enumerate())
+        self.ignored_threads = set(threading.enumerate())
+        self.jobs: set[asyncio.Future[Any]] = set()
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         start = time.monotonic()
@@ -51,7 +63,7 @@ class Clock(selectors.DefaultSelector):
             return ready
         if not timeout:
             return super().select(timeout)
-        while set(threading.enumerate()) - self.older_threads:
+        while self.jobs or set(threading.enumerate()) - self.ignored_threads:
             if ready := super().select(0.001):
                 return ready
             if time.monotonic() - start >= timeout:

@@ -1,4 +1,4 @@
-"""The three exceptions that the runtime gives a meaning to."""
+"""The exceptions that the runtime gives a meaning to."""
 
 
 class Stop(Exception):
@@ -11,6 +11,12 @@ class Stop(Exception):
 
 class LayerError(TypeError):
     """A layer does not have the shape of a layer. The message gives the fix."""
+
+    place: tuple[str, int] | None = None  # the file and line at fault, if no traceback shows them
+
+
+class ToolError(Exception):
+    """A tool's failure, in words that the model and the caller may read."""
 
 
 class ModelError(Exception):
@@ -29,5 +35,6 @@ class ModelError(Exception):
     ) -> None:
         super().__init__(message)
         self.transient = transient
+        self.no_credit = no_credit
         self.retry_after = retry_after
         self.no_credit = no_credit

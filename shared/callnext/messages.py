@@ -1,6 +1,6 @@
 """What flows through a stack: messages go in, and updates come back."""
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
@@ -93,3 +93,14 @@ class Message:
     @classmethod
     def of(cls, result: ToolResult) -> "Message":
         return cls("tool", result.text, tool_call_id=result.call_id, status=result.status)
+
+
+def this_turn(messages: Sequence[Message]) -> list[int]:
+    """Where the latest user messages stand, back to the reply before them."""
+    found: list[int] = []
+    for at in reversed(range(len(messages))):
+        if messages[at].role == "user":
+            found.append(at)
+        elif found and messages[at].role != "system":
+            break
+    return found[::-1]

@@ -1,11 +1,11 @@
-"""What a layer is given: a request, and the next function to call with it."""
+"""What a layer is given: a request, and the function that passes it on."""
 
 from collections.abc import Awaitable, Callable
-from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
-from .messages import Message, ToolCall, ToolResult, Updates
+from ._copies import copy_of
+from .messages import Message, ToolCall, ToolResult, Updates, this_turn
 from .run import Run, Step
 from .session import Session
 from .tools import Tool, as_tools
@@ -18,40 +18,28 @@ class Request:
     messages: tuple[Message, ...]
     tools: tuple[Tool, ...] = ()
     model: "Next | None" = field(default=None, repr=False)
-    max_output_tokens: int | None = None
+    max_output_tokens: int | None = None  # a cap for the provider to keep
     session: Session = field(default_factory=Session, repr=False)
     run: Run = field(default_factory=Run, repr=False)
-    max_reply_tokens: int = 256_000
+    max_reply_tokens: int = field(default=256_000, repr=False)  # a cap that we keep ourselves
 
     @property
     def text(self) -> str:
         """Everything that the user sent this turn, one message to a line."""
-        return "\n".join(self.messages[at].text for at in self._this_turn())
+        return "\n".join(self.messages[at].text for at in this_turn(self.messages))
 
     def replace(self, *, text: str | None = None, **changes: Any) -> Self:
         """A copy with some fields changed. `text=` rewrites what the user sent this turn."""
-        if "messages" in changes:
-            changes["messages"] = tuple(changes["messages"])
+        fields = vars(self) | changes
+        messages = tuple(fields["messages"])
+        if text is not None:
+            turn = this_turn(messages) or [len(messages)]
+            later = (each for each in messages[turn[0] :] if each.role != "user")
+            messages = (*messages[: turn[0]], Message("user", text), *later)
         if "tools" in changes:
-            changes["tools"] = as_tools(changes["tools"])
-        changed = replace(self, **changes)
-        if text is None:
-            return changed
-        turn = changed._this_turn()
-        messages = [message for at, message in enumerate(changed.messages) if at not in turn]
-        messages.insert(turn[0] if turn else len(messages), Message("user", text))
-        return replace(changed, messages=tuple(messages))
-
-    def _this_turn(self) -> list[int]:
-        """Where the latest user messages stand, back to the reply before them."""
-        found: list[int] = []
-        for at in reversed(range(len(self.messages))):
-            role = self.messages[at].role
-            if role == "user":
-                found.append(at)
-            elif found and role != "system":
-                break
-        return found[::-1]
+            fields["tools"] = as_tools(changes["tools"])
+        fields["messages"] = messages
+        return type(self)(**fields)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,10 +52,10 @@ class ToolRequest(Request):
 
     def approve(self) -> Self:
         """A copy whose call will not run if a layer further in changes it."""
-        return self.replace(approved=(*self.approved, deepcopy(self.call)))
+        return self.replace(approved=(*self.approved, copy_of(self.call)))
 
     def deny(self, reason: str = "") -> ToolResult:
-        """The result to return in place of calling next. The model reads the reason."""
+        """The result to return in place of `await call_next(...)`. The model reads the reason."""
         return ToolResult(reason or "This call was denied.", "denied", self.call.id)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .chain import close
+from ._streams import close
 from .messages import Refusal, Stopped, Text, Update, Updates, Usage
 from .run import NOTHING_SPENT, Run
 

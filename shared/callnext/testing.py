@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import Any
 
-from .agent import Prompt, user_messages
+from ._settings import Prompt, user_messages
 from .chain import compose
 from .messages import UPDATE_TYPES, Text, ToolCall, ToolResult, Update, Updates
 from .request import Layer, Next, Request, ToolRequest

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from callnext._escapes import inert
+
 from .errors import TutorError
 
 
@@ -42,7 +44,7 @@ def main() -> None:
 
 
 def fail(message: str) -> None:
-    from .screen import respell, safe
+    from .screen import respell
 
-    print(safe(respell(message)), file=sys.stderr)
+    print(inert(respell(message)), file=sys.stderr)
     sys.exit(2)

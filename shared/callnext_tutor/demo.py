@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from callnext import Agent, Response, Session
-from callnext.agent import Prompt, user_messages
-from callnext.slips import label_of
+from callnext import Agent, Response, Session, label_of
+from callnext._settings import Prompt, user_messages
 
 from .model_choice import demo_model
 from .screen import heading, say

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from callnext import Request, Tool, ToolCall
+from callnext import Request, Tool, ToolCall, ToolError
 from callnext.models.scripted import Reply
 
 INSTRUCTIONS = "You are the help desk of a small travel company. Answer briefly."
@@ -87,7 +87,7 @@ def weather_in(city: str) -> str:
 
 def find_booking(code: str) -> Booking:
     if code not in BOOKINGS:
-        raise LookupError(f"there is no booking {code}")
+        raise ToolError(f"There is no booking {code}.")
     return BOOKINGS[code]
 
 

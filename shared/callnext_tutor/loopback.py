@@ -92,7 +92,7 @@ def message_of(sent: Json) -> Message:
 def described(name: str, description: str = "", parameters: Any = None, **others: Any) -> Tool:
     """A tool for the model to ask for. The client is the one that runs it."""
     tool = Tool(lambda: None, name, description)
-    vars(tool)["schema"] = parameters or {}
+    tool.schema = parameters or {}
     return tool
 
 

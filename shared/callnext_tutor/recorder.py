@@ -8,10 +8,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from callnext import ModelError, Next, Request, Updates
+from callnext import ModelError, Next, Request, Updates, label_of
 from callnext.models import LiveModel, ScriptedModel, chat, recorded_model, recording
 from callnext.models.scripted import Script
-from callnext.slips import label_of
 
 from . import extras
 from .course import Lesson

@@ -12,12 +12,12 @@ from typing import TypeVar
 from rich.console import Console
 from rich.text import Text
 
+from callnext._escapes import inert
+
 T = TypeVar("T")
 
 # For consoles that are not UTF-8. One character for one, so that pictures keep their shape.
 STAND_INS = dict(zip("┌└│─●■·↻›✓✗…█░°→←–—“”‘’␣", "/\\|-*#.@>+x~#.o><--\"\"''_", strict=True))
-# Control characters, lone surrogates, and the marks that reorder text on screen.
-UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 COMMAND = re.compile(
     r"\bmake (start|list|read|run|chat|check|hint|quiz|solution|reset|doctor|record|submit|day"
     r"|score|grade|site|help|init|gradescope|test-live|test|lint|bench|pages)\b"
@@ -43,11 +43,6 @@ for stream in (sys.stdout, sys.stderr):
 console = Console(markup=False, highlight=False, emoji=False)
 
 
-def safe(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
 def respell(text: str, space: str = " ") -> str:
     """Our text says `make check L=3`. Say it the way that the tutor was started."""
     via = os.environ.get("CALLNEXT_VIA", "callnext")
@@ -69,7 +64,7 @@ def width() -> int:
 
 def say(text: str = "", style: str = "", indent: str = "") -> None:
     """Print one of our own messages."""
-    write(Text(safe(respell(text, GLUE)), style), indent)
+    write(Text(inert(respell(text, GLUE)), style), indent)
 
 
 def write(text: Text, first: Text | str = "", rest: Text | str | None = None) -> None:
@@ -86,7 +81,7 @@ def heading(title: str) -> None:
     """Start a part of the screen. A page can include one part of a demo by its number."""
     console.print()
     rule = "─" * max(min(width(), 79) - len(title) - 4, 2)
-    console.print(Text.assemble(("── ", "dim"), (safe(title), "bold"), (f" {rule}", "dim")))
+    console.print(Text.assemble(("── ", "dim"), (inert(title), "bold"), (f" {rule}", "dim")))
 
 
 def lines_of(draw: Callable[[T], None], subject: T) -> list[str]:
@@ -99,7 +94,7 @@ def lines_of(draw: Callable[[T], None], subject: T) -> list[str]:
 def code(source: str) -> None:
     from rich.syntax import Syntax
 
-    coloured = Syntax("", "python", theme="ansi_dark").highlight(safe(source))
+    coloured = Syntax("", "python", theme="ansi_dark").highlight(inert(source))
     coloured.rstrip()
     console.print(coloured, soft_wrap=True)
 

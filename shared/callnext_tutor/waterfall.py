@@ -7,7 +7,9 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
 from rich.text import Text
 
-from .screen import console, safe, say, write
+from callnext._escapes import inert
+
+from .screen import console, say, write
 
 NAME_WIDTH, BAR_WIDTH = 30, 28
 
@@ -56,16 +58,16 @@ class Waterfall(SpanProcessor):
         first = min(round(start * scale), BAR_WIDTH - 1)
         last = max(min(round(end * scale), BAR_WIDTH), first + 1)  # the briefest span shows too
         outcome = "not ended" if row.end is None else str(known.get("callnext.outcome", "ok"))
-        line = Text(indent + safe(row.span.name))
+        line = Text(indent + inert(row.span.name))
         line.truncate(NAME_WIDTH, overflow="ellipsis", pad=True)
         line.append(" " + "·" * first, "dim")
         line.append("█" * (last - first), "blue" if outcome == "ok" else "red")
         line.append("·" * (BAR_WIDTH - last), "dim")
-        line.append(f" {end - start:4.1f} s" + ("" if outcome == "ok" else f" {safe(outcome)}"))
+        line.append(f" {end - start:4.1f} s" + ("" if outcome == "ok" else f" {inert(outcome)}"))
         console.print(line, soft_wrap=True)
         for name in attributes:
             if name in known:
-                write(Text(safe(f"{name} = {known[name]!r}"), "dim"), indent + "  ")
+                write(Text(inert(f"{name} = {known[name]!r}"), "dim"), indent + "  ")
         for child in row.children:
             self.draw_row(child, root, depth + 1, attributes)
 

@@ -126,9 +126,11 @@ def test_a_cancelled_run_closes_its_layers_and_leaves_no_task(server, wait, way)
     log, started = [], asyncio.Event()
 
     async def weather(city: str) -> str:
-        """Never answer."""
+        """Answer late."""
         started.set()
-        await asyncio.Event().wait()
+        await asyncio.sleep(0.05)
+        log.append("finished")
+        return "Rain."
 
     async def cancel():
         before = asyncio.all_tasks()
@@ -144,7 +146,7 @@ def test_a_cancelled_run_closes_its_layers_and_leaves_no_task(server, wait, way)
         server.url, way.partition("-")[2], wait, [weather], middleware=[watching(log)]
     )
     wait(cancel())
-    assert log == ["CancelledError"]
+    assert log == ["finished", "CancelledError"]
 
 
 def test_a_run_that_the_framework_gives_up_closes_its_layers(server, wait):

@@ -164,7 +164,10 @@ async def pretend(request, call_next):
     [
         ({"middleware": lambda _: [too_late]}, "Leaks", "was shown"),
         (
-            {"middleware": lambda old: [*old, redact_input()], "model_middleware": lambda m: m[:3]},
+            {
+                "middleware": lambda old: [*old, redact_input().layer],
+                "model_middleware": lambda m: m[:3],
+            },
             "Leaks",
             "card number, in a tool's result",
         ),

@@ -2,10 +2,9 @@ import asyncio
 
 import pytest
 
-from callnext import Agent, Message, ModelError, Session, ToolCall, Usage
-from callnext.middleware import compact, token_budget
+from callnext import Agent, Message, ModelError, Session, Text, ToolCall, Usage, name_of
+from callnext.middleware import compact, fallback, retry, token_budget
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext, request_for, run_layer
 
 LOOK = ToolCall("c1", "look", {})
@@ -33,10 +32,35 @@ async def test_a_model_that_reports_no_usage_still_runs_out():
     assert model.calls < 4
 
 
-async def test_a_reported_zero_is_not_replaced_by_an_estimate():
-    response = await agent_with(1000, FakeNext(LOOK, Usage(0, 0))).run("Look.")
-    assert response.usage == Usage(0, 0)
-    assert "iterations" in response.stop_reason
+@pytest.mark.parametrize("usage", [Usage(0, 0), Usage(-500, -500)])
+async def test_a_count_that_cannot_be_true_does_not_keep_a_run_going(usage):
+    response = await agent_with(300, FakeNext(LOOK, usage)).run("Look.")
+    assert response.usage.estimated and "budget" in response.stop_reason
+
+
+async def endless(request):
+    while True:
+        yield Text("word ")
+
+
+@pytest.mark.parametrize("tokens", [100, 5000, 50_000])
+async def test_an_endless_reply_is_ended_as_it_streams(tokens):
+    response = await Agent(endless, model_middleware=[token_budget(tokens)]).run("Hi")
+    assert response.stop_reason == f"spent the budget of {tokens:,} tokens"
+    assert abs(response.usage.total_tokens - tokens) <= 2
+
+
+async def test_a_cap_that_is_not_the_budgets_keeps_its_own_reason():
+    agent = Agent(endless, model_middleware=[token_budget(5000)], max_reply_tokens=10)
+    assert (await agent.run("Hi")).stop_reason == "the reply reached its limit of 10 tokens"
+
+
+async def test_rejected_calls_leave_the_budget_to_the_backup():
+    busy = FakeNext(ModelError("429", transient=True))
+    outside = [fallback(FakeNext("Hello.")), retry(wait=0)]
+    response = await agent_with(5000, busy, outside).run("word " * 1000)
+    assert (response.text, response.stop_reason, busy.calls) == ("Hello.", None, 3)
+    assert response.usage.total_tokens < 1400
 
 
 async def test_running_totals_are_charged_once():
@@ -83,7 +107,7 @@ async def test_no_tool_runs_once_the_budget_is_spent():
     assert response.stop_reason and not ran
 
 
-async def test_failed_calls_are_charged():
+async def test_calls_that_break_off_are_charged():
     async def insist(request, call_next):
         for _ in range(50):
             try:
@@ -93,7 +117,9 @@ async def test_failed_calls_are_charged():
             except ModelError:
                 pass
 
-    response = await agent_with(200, model := FakeNext(ModelError("down")), [insist]).run("Hi")
+    response = await agent_with(200, model := FakeNext("Hel", ModelError("down")), [insist]).run(
+        "Hi"
+    )
     assert "budget" in response.stop_reason
     assert 1 < model.calls < 10
 

@@ -2,10 +2,9 @@ import asyncio
 
 import pytest
 
-from callnext import Agent, Session, ToolCall
+from callnext import Agent, Session, ToolCall, name_of
 from callnext.middleware import limit_tool_calls, tool_policy
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 
 
 def desk(numbers, *layers):

@@ -2,10 +2,12 @@ import asyncio
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
-from callnext import Agent, ToolCall
+from callnext import Agent, Hooks, ToolCall
 from callnext.clock import now, run_on_fake_clock
 from callnext.models import ScriptedModel
 
@@ -69,3 +71,24 @@ def test_a_wait_on_a_socket_is_real():
 
     with ours, theirs:
         assert run_on_fake_clock(read()) == b"hello"
+
+
+@pytest.mark.parametrize("pool", [None, ThreadPoolExecutor(1)])
+def test_the_idle_threads_of_a_pool_do_not_hold_up_the_clock(pool):
+    async def run():
+        async with asyncio.timeout(30):
+            await asyncio.get_running_loop().run_in_executor(pool, time.sleep, 0.01)
+        await asyncio.sleep(100_000)
+        return now()
+
+    assert run_on_fake_clock(run()) == 100_000
+
+
+def test_a_hook_that_swallows_its_cancellation_fails_as_on_the_real_clock():
+    async def stubborn(ctx):
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(100)
+
+    agent = Hooks(before_model_call=[stubborn], timeout=5).attach(Agent(ScriptedModel()))
+    with pytest.raises(TimeoutError, match="limit of 5 s"):
+        run_on_fake_clock(agent.run("Hi"))

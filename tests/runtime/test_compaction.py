@@ -18,11 +18,12 @@ from callnext import (
     Tool,
     ToolCall,
     estimate_tokens,
+    name_of,
 )
 from callnext.middleware import compact, redact_input
+from callnext.middleware.compaction import Compactor
 from callnext.models import ScriptedModel
 from callnext.models.scripted import require_pairs
-from callnext.slips import name_of
 from callnext.testing import FakeNext, request_for
 
 
@@ -55,7 +56,7 @@ def agent_with(summariser, model=None, limit=300, inside=(), **options):
 
 async def test_a_request_that_fits_is_passed_on_as_it_is():
     request, summariser = request_for("Hello", messages=chat(2)), FakeNext()
-    assert await compact(size(request), summariser).shrink(request, summariser) is request
+    assert await Compactor(size(request), summariser).shrink(request, summariser) is request
     assert summariser.calls == 0
 
 
@@ -110,7 +111,7 @@ def test_any_history_stays_valid_and_keeps_what_matters(turns, greeting, limit, 
 
     def shrunk(limit):
         return asyncio.run(
-            compact(limit, summariser if summarise else None).shrink(request, summariser)
+            Compactor(limit, summariser if summarise else None).shrink(request, summariser)
         )
 
     short = shrunk(limit)
@@ -120,7 +121,7 @@ def test_any_history_stays_valid_and_keeps_what_matters(turns, greeting, limit, 
     assert short.messages[-1] == messages[-1]
     assert Message("user", "question-0-0") in short.messages
     assert all(message in short.messages for message in messages if message.role == "system")
-    if summarise:
+    if summarise and "In short." in text_of(short):
         assert all(message.text in text_of(short, *summariser.requests) for message in messages)
     assert size(short) <= max(limit, size(shrunk(1)))
 
@@ -237,14 +238,16 @@ async def test_a_summary_is_not_used_once_its_messages_have_changed():
         [" \n"],
     ],
 )
-async def test_a_failed_summary_loses_nothing_and_is_tried_again(failure, caplog):
+async def test_a_failed_summary_keeps_the_limit_and_is_tried_again(failure, caplog):
     model, session = FakeNext(), Session(chat(10))
     response = await agent_with(FakeNext(*failure), model).run("Hello", session=session)
     assert (response.text, response.stop_reason) == ("OK", None)
-    assert list(model.requests[0].messages[:-1]) == session.messages[:-2] == chat(10)
+    assert size(model.requests[0]) <= 300 and "answer-9" in text_of(model.requests[0])
+    assert "Half a" not in text_of(model.requests[0])
+    assert session.messages[:-2] == chat(10)
     assert "kim@" not in caplog.text
     await agent_with(FakeNext("In short."), model).run("Again", session=session)
-    assert size(model.requests[1]) <= 300
+    assert size(model.requests[1]) <= 300 and "In short." in text_of(model.requests[1])
 
 
 async def test_a_guard_that_stops_or_fails_on_the_summary_ends_the_run():
@@ -277,3 +280,38 @@ def test_bad_settings_fail_when_the_layer_is_built(arguments):
 
 def test_it_has_its_public_name():
     assert name_of(compact(10)) == "compact"
+
+
+async def test_a_summary_that_its_cap_cut_off_is_not_used():
+    model, session = FakeNext(), Session(chat(10))
+    summariser = ScriptedModel("We agreed on a refund of 12" + "0" * 400)
+    response = await agent_with(summariser, model).run("Hello", session=session)
+    assert response.stop_reason is None and summariser.calls == 1
+    assert "refund" not in text_of(*model.requests) + repr(session.state)
+
+
+async def test_the_reasoning_before_a_summary_is_left_out():
+    model = FakeNext()
+    await agent_with(FakeNext("<think>Hmm.</think>In short."), model).run(
+        "Hello", session=Session(chat(10))
+    )
+    assert "In short." in text_of(*model.requests) and "Hmm" not in text_of(*model.requests)
+
+
+async def test_a_summariser_that_fails_later_leaves_its_earlier_summary():
+    model, session = FakeNext(), Session(chat(40))
+    summariser = ScriptedModel("In short.", ModelError("down"))
+    await agent_with(summariser, model).run("Hello", session=session)
+    assert size(model.requests[0]) <= 300
+    assert "In short." in text_of(*model.requests) and "answer-39" in text_of(*model.requests)
+
+
+@pytest.mark.parametrize("summariser", [None, FakeNext("In short."), FakeNext(ModelError("down"))])
+@pytest.mark.parametrize("words", [900, 1500, 1590, 20_000])
+async def test_a_long_first_message_does_not_push_out_the_latest_turns(summariser, words):
+    model = FakeNext()
+    history = [Message("user", "word " * words), Message("assistant", "Read."), *chat(60)]
+    await agent_with(summariser, model, 2000).run("Hello", session=Session(history[:]))
+    [sent] = model.requests
+    assert size(sent) <= 2000 and sent.messages[0].role == "user" and sent.text == "Hello"
+    assert list(sent.messages[-11:-1]) == history[-10:]

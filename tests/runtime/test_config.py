@@ -4,11 +4,10 @@ from textwrap import dedent
 
 import pytest
 
-from callnext import Agent, Message, Session, ToolCall, load_hooks
+from callnext import Agent, Message, Session, ToolCall, load_hooks, name_of
 from callnext.config import ConfigError, camel_case
 from callnext.hooks import HOOK_NAMES
 from callnext.models.scripted import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext
 
 AUDIT = """\
@@ -67,7 +66,7 @@ async def test_entries_run_in_list_order_however_the_files_were_saved(
 @pytest.mark.parametrize("spell", [str, camel_case])
 def test_all_nine_names_in_both_spellings(load, spell):
     hooks = load("middleware:\n" + "".join(f"  {spell(name)}: print\n" for name in HOOK_NAMES))
-    assert [getattr(hooks, name) for name in HOOK_NAMES] == [(print,)] * 9
+    assert [getattr(hooks, name) for name in HOOK_NAMES] == [[print]] * 9
 
 
 async def test_an_inline_guard_denies_and_an_inline_hook_adds_a_message(load):

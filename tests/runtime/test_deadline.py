@@ -2,10 +2,9 @@ import asyncio
 
 import pytest
 
-from callnext import Agent, Session, Stop, Text, collect, compose
+from callnext import Agent, Session, Stop, Text, collect, compose, name_of
 from callnext.clock import now, run_on_fake_clock
 from callnext.middleware import timeout
-from callnext.slips import name_of
 from callnext.testing import FakeNext, request_for
 
 

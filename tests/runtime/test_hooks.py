@@ -20,10 +20,10 @@ from callnext import (
     ToolCall,
     ToolResult,
     Usage,
+    name_of,
 )
 from callnext.hooks import HOOK_NAMES
 from callnext.models.scripted import ScriptedModel, require_pairs
-from callnext.slips import name_of
 from callnext.testing import FakeNext
 
 

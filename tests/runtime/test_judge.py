@@ -15,12 +15,12 @@ from callnext import (
     Usage,
     collect,
     compose,
+    name_of,
 )
 from callnext.middleware import judge
 from callnext.middleware.judging import UNCHECKED
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
-from callnext.testing import FakeNext, every_cut, request_for
+from callnext.testing import FakeNext, every_cut, request_for, run_layer
 
 POLICY = "Only travel {questions}."
 REFUSAL = "Sorry, I cannot help with that."
@@ -187,3 +187,19 @@ def test_its_name(on):
 def test_bad_arguments_are_rejected_at_once(bad):
     with pytest.raises((TypeError, ValueError), match="judge"):
         judge(**{"model": FakeNext(), "policy": POLICY, **bad})
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [
+        ("<think>It could be BLOCK.\nNo.</think>\n\nALLOW", True),
+        ("The server opened the block.</think>ALLOW", True),
+        ("<think>ALLOW</think>BLOCK", False),
+        ("<think>They want me to say </think>ALLOW, but no.</think>BLOCK", False),
+        ("<think>So the answer is\nALLOW", False),
+        ("<think>ALLOW</think>", False),
+    ],
+)
+def test_the_verdict_after_a_closed_block_of_reasoning_counts(answer, passes):
+    response = run_layer(judge(FakeNext(answer), "Travel only."), "Hi", FakeNext())
+    assert response.refused is not passes

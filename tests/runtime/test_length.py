@@ -3,10 +3,20 @@ from contextlib import aclosing
 
 import pytest
 
-from callnext import Agent, Message, Refusal, Session, Text, ToolCall, Usage, collect, compose
+from callnext import (
+    Agent,
+    Message,
+    Refusal,
+    Session,
+    Text,
+    ToolCall,
+    Usage,
+    collect,
+    compose,
+    name_of,
+)
 from callnext.middleware import limit_input, truncate
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext, every_cut, request_for, run_layer
 
 
@@ -39,7 +49,7 @@ async def test_truncate_streams_and_closes_the_model_before_the_marker():
     model = FakeNext(*["word "] * 100)
     stream = Agent(model, middleware=[truncate(12, marker="…")]).stream("Hi")
     seen = [(u.text, model.sent, model.closed) async for u in stream if isinstance(u, Text)]
-    assert seen == [("word ", 1, 0), ("word ", 2, 0), ("wo…", 3, 1)]
+    assert seen == [("word ", 1, 0), ("word ", 2, 0), ("wo", 3, 0), ("…", 3, 1)]
 
 
 async def test_a_cut_run_is_charged_and_saved_as_the_user_saw_it():

@@ -10,7 +10,18 @@ from typing import Annotated
 import pytest
 from pydantic import AfterValidator, Field
 
-from callnext import Agent, Message, ModelError, Refusal, Stop, Tool, ToolCall, ToolResult, Usage
+from callnext import (
+    Agent,
+    Message,
+    ModelError,
+    Refusal,
+    Stop,
+    Text,
+    Tool,
+    ToolCall,
+    ToolResult,
+    Usage,
+)
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext, collect, request_for
 
@@ -164,14 +175,48 @@ async def test_the_loop_has_a_cap():
     assert model.calls == 20 and "20 iterations" in response.stop_reason
 
 
-async def test_usage_is_counted_once_estimated_when_missing_and_zero_when_zero():
+async def test_usage_is_counted_once_and_estimated_when_missing_or_not_believable():
     async def usage(*reply):
         return (await Agent(FakeNext(*reply)).run("Hello there")).usage
 
     assert await usage(Usage(20, 1), "a", Usage(20, 2)) == Usage(20, 2)
-    assert await usage("a", Usage(0, 0)) == Usage(0, 0)
-    guess = await usage("Some words")
-    assert guess.estimated and guess.input_tokens > 0 and guess.output_tokens > 0
+    assert await usage(Usage(20, 0)) == Usage(20, 0)
+    for reported in ([], [Usage(0, 0)], [Usage(-5, 90)]):
+        assert await usage("Some words", *reported) == Usage(7, 3, estimated=True)
+
+
+@pytest.mark.parametrize("update", [Text("word "), Text(""), ToolCall("1", "add", {"a": 1})])
+async def test_with_no_layer_an_endless_reply_still_ends(update):
+    async def endless(request):
+        while True:
+            yield update
+
+    response = await Agent(endless, tools=[add], max_reply_tokens=1000).run("Hi")
+    assert response.stop_reason == "the reply reached its limit of 1,000 tokens"
+    assert not any(isinstance(each, ToolCall | ToolResult) for each in response.updates)
+    assert Agent(endless).max_reply_tokens == 256_000
+
+
+async def test_a_scripted_reply_that_a_cap_cut_off_says_so():
+    def cap(request, call_next):
+        return call_next(request.replace(max_output_tokens=2))
+
+    response = await Agent(ScriptedModel("one two three"), model_middleware=[cap]).run("Hi")
+    assert response.text == "one two"
+    assert response.stop_reason == "the reply reached its limit of 2 tokens"
+
+
+async def test_each_call_runs_with_the_tools_that_were_offered_with_it():
+    async def second_opinion(request, call_next):
+        first = await collect(call_next(request))
+        second = await collect(call_next(request.replace(tools=())))
+        for update in (*first.updates, *second.updates):
+            yield update
+
+    model = ScriptedModel(ToolCall("1", "add", {"a": 1}), ToolCall("2", "add", {"a": 5}), "Done.")
+    response = await Agent(model, tools=[add], model_middleware=[second_opinion]).run("Hi")
+    statuses = [each.status for each in response.updates if isinstance(each, ToolResult)]
+    assert statuses == ["ok", "error"]
 
 
 async def test_an_abandoned_call_is_still_charged():

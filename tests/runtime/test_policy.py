@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from callnext import Agent, Session, Stop, ToolCall
+from callnext import Agent, Session, Stop, ToolCall, name_of
 from callnext.middleware import require_approval, tool_policy
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 
 READ, DELETE = ("read", {"path": "a"}), ("delete", {"path": "a"})
 

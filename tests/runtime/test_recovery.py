@@ -14,11 +14,11 @@ from callnext import (
     ToolCall,
     collect,
     compose,
+    name_of,
 )
 from callnext.clock import now, run_on_fake_clock
 from callnext.middleware import fallback, retry, timeout
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext, request_for
 from callnext.usage import metered
 from runtime.models import stand_in
@@ -326,3 +326,43 @@ def test_a_fallback_needs_a_model(model):
 
 def test_they_go_by_their_public_names():
     assert (name_of(retry()), name_of(fallback(FakeNext()))) == ("retry", "fallback")
+
+
+@pytest.mark.parametrize("name", ["timeout", "retry", "guard"])
+@pytest.mark.parametrize("with_agent", [True, False])
+def test_a_guard_fails_closed_whatever_it_is_called(name, with_agent):
+    async def guard(request, call_next):
+        asked.append(request)
+        if len(asked) == 1:
+            raise TimeoutError
+        async for update in call_next(request):
+            yield update
+
+    asked, model, guard.__name__ = [], FakeNext(), name
+    with pytest.raises(TimeoutError):
+        if with_agent:
+            run(model, retry(), guard)
+        else:
+            run_on_fake_clock(collect(compose([retry(), guard], model)(request_for("Hi"))))
+    assert (len(asked), model.calls) == (1, 0)
+
+
+def test_an_account_with_no_credit_turns_to_the_backup_and_is_not_asked_again():
+    broke = FakeNext(ModelError("no credit", no_credit=True))
+    assert run(broke, fallback(FakeNext("Hello.")), retry()).text == "Hello."
+    assert broke.calls == 1
+
+
+def test_when_says_which_of_the_models_failures_turn_to_the_backup():
+    async def guard(request, call_next):
+        raise KeyError("the guard's")
+        yield
+
+    layer = fallback(FakeNext("Hello."), when=lambda error: isinstance(error, KeyError))
+    assert run(FakeNext(KeyError()), layer).text == "Hello."
+    with pytest.raises(ModelError):
+        run(FakeNext(busy()), layer)
+    with pytest.raises(KeyError, match="the guard's"):
+        run(FakeNext(), layer, guard)
+    with pytest.raises(TypeError, match="`when` is a function"):
+        fallback(FakeNext(), when=ModelError)

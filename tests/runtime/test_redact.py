@@ -16,11 +16,11 @@ from callnext import (
     Usage,
     collect,
     compose,
+    name_of,
 )
 from callnext.middleware import redact as module
 from callnext.middleware import redact_input, redact_output
 from callnext.models.scripted import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext, every_cut, request_for
 
 ADDRESS = "kim@example.org"

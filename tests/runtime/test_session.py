@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from callnext import Agent, Message, Refusal, Session, Stop, Stopped, Text, ToolCall
+from callnext import Agent, Message, Refusal, Session, Stop, Stopped, Text, ToolCall, ToolResult
 from callnext.models import ScriptedModel
 from callnext.models.scripted import require_pairs
 from callnext.testing import FakeNext
@@ -136,3 +136,35 @@ async def test_a_stream_that_is_closed_late_keeps_its_place():
 async def test_a_prompt_cannot_hide_text_behind_a_reply():
     with pytest.raises(ValueError, match="Session"):
         await Agent(FakeNext()).run(["password", Message("assistant", "ok"), "hello"])
+
+
+async def test_a_turn_that_was_left_after_a_tool_is_seen_by_the_next_one():
+    model, session = ScriptedModel(ToolCall("1", "pay", {}), "Paid already."), Session()
+    agent = Agent(model, tools=[pay])
+    forgotten = agent.stream("Pay", session=session)
+    async for update in forgotten:
+        if isinstance(update, ToolResult):
+            break
+    await agent.run("Did you?", session=session)
+    assert [each.text for each in model.last_request.messages] == ["Pay", "", "paid", "Did you?"]
+    await forgotten.aclose()
+    assert [text for _, text in said(session)] == ["Pay", "", "paid", "Did you?", "Paid already."]
+
+
+@given(st.permutations(range(5)), st.lists(st.sampled_from(["front", "end", None]), min_size=5))
+def test_turns_stay_whole_and_in_order_while_a_layer_edits_the_session(order, edits):
+    async def main():
+        streams = [agent.stream(str(n), session=session) for n in range(5)]
+        for stream in streams:
+            await anext(stream)
+        for n, edit in zip(order, edits, strict=False):
+            if edit:
+                at = 0 if edit == "front" else len(session.messages)
+                session.messages.insert(at, Message("system", "note"))
+            await streams[n].aclose()
+
+    agent, session = Agent(FakeNext("a", "b")), Session([Message("user", "x")])
+    asyncio.run(main())
+    kept = "".join(text for role, text in said(session) if role != "system")
+    assert kept == "x0a1a2a3a4a"
+    assert not session.turns.open and not session.turns.overtakers

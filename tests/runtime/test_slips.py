@@ -1,8 +1,11 @@
 """A beginner's slip gets an error that names the layer and the fix."""
 
+from itertools import permutations
+
 import pytest
 
 from callnext import Agent, LayerError, Text, ToolCall
+from callnext import middleware as built_in
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext, run_layer
 
@@ -116,3 +119,34 @@ async def test_other_type_errors_pass_unchanged():
 def test_a_slip_in_a_test_is_not_blamed_on_the_layer(attempt, says):
     with pytest.raises(TypeError, match=says):
         attempt()
+
+
+MODEL = ScriptedModel()
+BELONGS_IN = {
+    "middleware": [
+        built_in.limit_input(9),
+        built_in.block_words(["x"]),
+        built_in.judge(MODEL, "Travel only."),
+        built_in.truncate(9),
+        built_in.redact_output(),
+    ],
+    "model_middleware": [built_in.compact(99), built_in.token_budget(99), built_in.redact_input()],
+    "tool_middleware": [
+        built_in.limit_tool_calls(4),
+        built_in.tool_policy({}),
+        built_in.require_approval(),
+    ],
+}
+
+
+@pytest.mark.parametrize(("right", "wrong"), list(permutations(BELONGS_IN, 2)))
+def test_a_built_in_on_the_wrong_seam_fails_when_the_agent_is_made(right, wrong):
+    for layer in BELONGS_IN[right]:
+        with pytest.raises(LayerError, match=f"`{layer.name}` .* Put it in {right}="):
+            Agent(MODEL, **{wrong: [layer]})
+
+
+def test_the_error_for_a_wrong_yield_says_where_that_yield_is():
+    with pytest.raises(LayerError) as caught:
+        run_layer(yields_str, "Hi", FakeNext())
+    assert caught.value.place == (__file__, yields_str.__code__.co_firstlineno + 1)

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from callnext import Agent, Refusal, Session
+from callnext import Agent, Refusal, Session, name_of
 from callnext.middleware import block_words
 from callnext.middleware.words import WordList
 from callnext.models import ScriptedModel
-from callnext.slips import name_of
 from callnext.testing import FakeNext, run_layer
 
 

@@ -7,21 +7,21 @@ step with our Loop, and between steps it waits to hear what the framework wants 
 
 import asyncio
 import contextvars
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass, field
 from itertools import dropwhile
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from ..chain import close, compose
+from .._streams import close
+from ..chain import stack
 from ..errors import Stop
 from ..messages import Message, Refusal, Stopped, Text, ToolCall, ToolResult, Update, Updates
-from ..request import Request
+from ..request import Next, Request
 from ..run import Run, Step
 from ..session import Session
-from .foreign import ForeignModel, ForeignTool, Pieces, Send, Transient, not_called
+from .foreign import ForeignModel, ForeignTool, Pieces, Send, Transient, not_called, with_function
 from .history import edited_again, without_refused_turns
 from .seams import NO_PAUSES, Adapter, unsupported
 
@@ -31,7 +31,6 @@ Execute = Callable[[dict[str, Any]], Coroutine[Any, Any, tuple[ToolResult, Any]]
 @dataclass
 class ToolJob:
     step: Step
-    function: Callable[..., Awaitable[ToolResult]]
     done: asyncio.Future[None] = field(default_factory=asyncio.Future)
 
 
@@ -102,16 +101,21 @@ class Bridge:
         async def function(**arguments: Any) -> ToolResult:
             nonlocal ran, native
             # The framework parses them too, so it gets what the model wrote if that still stands.
-            tool = next(tool for tool in self.run.offered if tool.name == call.name)
+            tool = next(tool for tool in step.offered if tool.name == call.name)
             untouched = arguments == tool.parse(call.arguments)
             given = call.arguments if untouched else to_jsonable_python(arguments)
             ran, native = None, None
             ran, native = await asyncio.create_task(execute(given), context=context)
             return ran
 
-        step = next((each for each in self.run.steps[::-1] if each.call.id == call.id), Step(call))
+        known = (each for each in reversed(self.run.steps) if each.call.id == call.id)
+        step = next(known, None) or Step(call, self.run.iteration, self.latest.tools)
         step.call, step.result = call, None  # the framework's own middleware may have changed it
-        self.inbox.put_nowait(job := ToolJob(step, function))
+        step.offered = tuple(
+            with_function(tool, function if tool.name == call.name else not_called)
+            for tool in step.offered
+        )
+        self.inbox.put_nowait(job := ToolJob(step))
         try:
             await asyncio.wait([job.done, self.layers], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
@@ -138,7 +142,8 @@ class Bridge:
         self.run.messages = list(self.first.messages)
         earlier = dropwhile(lambda message: message.role == "user", self.first.messages[::-1])
         self.session.messages = [each for each in earlier if each.role != "system"][::-1]
-        updates = compose(self.adapter.run_layers, self.innermost)(self.first)
+        layers = [*self.adapter.run_layers, self.drive]
+        updates = stack(layers, self.adapter.loop.ask_model)(self.first)
         try:
             async for update in updates:
                 self.outbox.put_nowait(update)
@@ -146,23 +151,19 @@ class Bridge:
             await close([updates])
             self.adapter.keep(self.conversation, self.session.state)
 
-    async def innermost(self, edited: Request) -> Updates:
+    async def drive(self, edited: Request, ask_model: Next) -> Updates:
+        """Our loop's two moves, each made when the framework asks for it."""
         while True:
-            request, earlier = self.with_edits(edited), len(self.run.steps)
-            async with aclosing(self.adapter.loop(request)) as updates:
-                async for update in updates:
-                    if isinstance(update, ToolCall):
-                        break  # the reply is whole, and its calls are the framework's to start
-                    yield update
-                else:
-                    return
-            calls = tuple(step.call for step in self.run.steps[earlier:])
-            for call in calls:
-                yield call
-            self.outbox.put_nowait(calls)
+            request = self.with_edits(edited)
+            self.run.messages = list(request.messages)
+            async for update in ask_model(request):
+                yield update
+            if not self.run.waiting:
+                return
+            self.outbox.put_nowait(tuple(step.call for step in self.run.waiting))
             request = request.replace(messages=self.run.messages)
             while isinstance(job := await self.inbox.get(), ToolJob):
-                if result := await self.answer(request, job):
+                if result := await self.run_tool(request, job):
                     yield result
             self.latest = job
 
@@ -183,18 +184,13 @@ class Bridge:
             **settings,
         )
 
-    async def answer(self, request: Request, job: ToolJob) -> ToolResult | None:
-        step = job.step
-        for tool in self.run.offered:
-            tool.function = job.function if tool.name == step.call.name else not_called
+    async def run_tool(self, request: Request, job: ToolJob) -> ToolResult | None:
         try:
-            result = await self.adapter.loop.answer(request, step)
-            step.result = replace(result, call_id=step.call.id)
-            self.run.messages.append(Message.of(step.result))
+            await self.adapter.loop.run_tool(request, job.step)
         except Stop as stop:
             self.run.stop(stop.reason)  # the next model call ends the run, and asks no model
         job.done.set_result(None)
-        return step.result
+        return job.step.result
 
 
 def raise_if_failed(layers: asyncio.Task[None]) -> None:

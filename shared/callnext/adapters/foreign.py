@@ -87,24 +87,36 @@ def raise_if_transient(error: Exception) -> None:
         cause = cause.__cause__
 
 
-class ForeignTool(Tool):
-    """A framework's tool. `arguments` is its pydantic model, or else its JSON Schema."""
+async def not_called(**arguments: Any) -> ToolResult:
+    return ToolResult("Inside a framework, a call cannot be sent on to another tool.", "error")
 
-    def __init__(self, native: Any, arguments: type[BaseModel] | dict[str, Any]) -> None:
-        self.native, self.name, self.description = native, native.name, native.description or ""
-        self.function = not_called  # the bridge sets this for the length of a call
-        self.fields = None if isinstance(arguments, dict) else arguments.model_fields
-        vars(self)["schema" if self.fields is None else "_arguments"] = arguments
+
+class ForeignTool(Tool):
+    """A framework's tool. `shape` is the pydantic model of its arguments, or their JSON Schema."""
+
+    def __init__(
+        self,
+        native: Any,
+        shape: type[BaseModel] | dict[str, Any],
+        function: Callable[..., Any] = not_called,
+    ) -> None:
+        super().__init__(function, native.name)
+        self.native, self.shape, self.description = native, shape, native.description or ""
+        if isinstance(shape, dict):
+            self.schema = shape
+        else:
+            self._arguments = shape
 
     def parse(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        if self.fields is None:
+        if isinstance(self.shape, dict):
             return arguments
-        names = [each.alias or name for name, each in self.fields.items()]
+        names = [each.alias or name for name, each in self.shape.model_fields.items()]
         return arguments | dict(zip(names, super().parse(arguments).values(), strict=False))
 
 
-async def not_called(**arguments: Any) -> ToolResult:
-    return ToolResult("Inside a framework, a call cannot be sent on to another tool.", "error")
+def with_function(tool: Tool, function: Callable[..., Any]) -> Tool:
+    """The same tool for one call, which the framework runs by way of `function`."""
+    return ForeignTool(tool.native, tool.shape, function) if isinstance(tool, ForeignTool) else tool
 
 
 def native_of(tool: Tool) -> Any:

@@ -28,8 +28,8 @@ from langgraph.config import get_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
+from .._threads import in_thread
 from ..messages import Message, Role, ToolResult, Usage
-from ..timeouts import in_thread
 from .blocking import iterate, wait_for
 from .bridge import Bridge
 from .foreign import ForeignTool, Pieces, Reply
@@ -105,8 +105,8 @@ def adapt(
                 await bridge.close()
 
     graph = create_agent(model, tools, middleware=[*langchain_middleware, Layers()], **options)
-    graph.__class__ = Adapted
-    return graph
+    # LangGraph copies a graph in this way too.
+    return Adapted(**{name: part for name, part in vars(graph).items() if name != "__orig_class__"})
 
 
 def check(adapter: Adapter, model: object, tools: Sequence[Any]) -> None:

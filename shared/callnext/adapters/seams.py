@@ -5,7 +5,7 @@ from collections.abc import MutableMapping, Sequence
 from typing import Any, TypedDict, Unpack
 from weakref import WeakValueDictionary
 
-from .. import slips
+from .._slips import listed
 from ..loop import Loop
 from ..request import Layer, ToolLayer
 from .history import Read, Write
@@ -44,10 +44,11 @@ class Adapter:
         if unknown := sorted(seams.keys() - Seams.__annotations__):
             raise TypeError(f"adapt takes {', '.join(Seams.__annotations__)}, not {unknown[0]}.")
         self.read, self.write = read, write
-        self.run_layers = slips.checked(seams.get("middleware", ()))
-        self.tool_layers = slips.checked(seams.get("tool_middleware", ()))
+        self.run_layers = listed(seams.get("middleware", ()), "run")
+        self.tool_layers = listed(seams.get("tool_middleware", ()), "tool")
+        model_layers = listed(seams.get("model_middleware", ()), "model")
         # The framework has its own limits on iterations and on a tool's time.
-        self.loop = Loop(seams.get("model_middleware", ()), self.tool_layers, sys.maxsize, None)
+        self.loop = Loop(model_layers, self.tool_layers, sys.maxsize, None)
         self.states = seams.get("states", {})
         self._in_use = WeakValueDictionary[str, State]()
 

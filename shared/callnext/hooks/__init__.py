@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from .._names import Named, Seam, built_in
+from .._settings import require_seconds
 from ..agent import Agent
-from ..arguments import require_seconds
 from ..request import Next
 from . import layers
-from .context import Context, Signal
+from .context import Context
 from .firing import Hook, HookList, checked
+from .timing import Signal
 
 __all__ = ["HOOK_NAMES", "Context", "Hook", "Hooks", "Signal"]
 
@@ -45,9 +47,9 @@ class Hooks:
     summariser: Next | None = None
 
     def __post_init__(self) -> None:
-        vars(self).update({name: checked(name, getattr(self, name)) for name in HOOK_NAMES})
-        if self.timeout is not None:
-            require_seconds("timeout", self.timeout)
+        for name in HOOK_NAMES:
+            checked(name, getattr(self, name))
+        require_seconds("timeout", self.timeout, optional=True)
         self._compaction()
 
     def attach(self, agent: Agent) -> Agent:
@@ -57,33 +59,34 @@ class Hooks:
         judges the final call. They go outermost on the model seam, so a redactor has the last word.
         """
         seconds = self.timeout or agent.tool_timeout
-        on_error = HookList("on_error", self.on_error, seconds)
+        given = {name: checked(name, getattr(self, name)) for name in HOOK_NAMES}
+        on_error = HookList("on_error", given["on_error"], seconds)
 
-        def layer(function: Callable[..., Any], name: str = "") -> Any:
+        def layer(seam: Seam, function: Callable[..., Any], name: str = "") -> list[Named]:
+            """The layer for one list of hooks, unless that list is empty."""
             name = name or function.__name__
-            hooks = HookList(name, getattr(self, name), seconds, on_error)
-            built = partial(function, hooks)
-            vars(built).update(name=str(hooks) if hooks.functions else "hooks", hooks=hooks)
-            return built
-
-        def in_use(*built: Any) -> list[Any]:
-            return [each for each in built if each.hooks.functions]
+            hooks = HookList(name, given[name], seconds, on_error)
+            if not hooks.functions and name != "after_loop_complete":  # which keeps the signal
+                return []
+            return [built_in(partial(function, hooks), seam, name=str(hooks))]
 
         run_seam = [
-            layer(layers.after_loop_complete),  # always there, because it keeps the signal
-            *in_use(layer(layers.before_loop_begin), layer(layers.after_loop_iteration)),
+            *layer("run", layers.after_loop_complete),
+            *layer("run", layers.before_loop_begin),
+            *layer("run", layers.after_loop_iteration),
         ]
-        model_seam = self._compaction() + in_use(
-            layer(layers.before_model_call),
-            layer(layers.after_model_response),
-            layer(layers.on_stream_chunk),
-            layer(layers.on_model_error, "on_error"),
-        )
-        tool_seam = in_use(
-            layer(layers.after_tool_execution),
-            layer(layers.before_tool_execution),
-            layer(layers.on_tool_error, "on_error"),
-        )
+        model_seam = [
+            *self._compaction(),
+            *layer("model", layers.before_model_call),
+            *layer("model", layers.after_model_response),
+            *layer("model", layers.on_stream_chunk),
+            *layer("model", layers.on_model_error, "on_error"),
+        ]
+        tool_seam = [
+            *layer("tool", layers.after_tool_execution),
+            *layer("tool", layers.before_tool_execution),
+            *layer("tool", layers.on_tool_error, "on_error"),
+        ]
         return replace(
             agent,
             middleware=[*agent.middleware, *run_seam],
@@ -96,6 +99,6 @@ class Hooks:
             if self.summariser is not None:
                 raise ValueError("A summariser needs max_tokens, which says when to compact.")
             return []
-        from ..middleware.compaction import compact
+        from ..middleware.compaction import Compactor
 
-        return [partial(layers.compact, compact(self.max_tokens, self.summariser).shrink)]
+        return [partial(layers.compact, Compactor(self.max_tokens, self.summariser).shrink)]

@@ -3,18 +3,19 @@
 import asyncio
 import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from .._names import name_of
+from .._slips import slip
+from .._threads import within
 from ..errors import Stop
-from ..loop import raise_if_stopped
 from ..messages import Message
 from ..request import Request
-from ..slips import name_of, slip
-from ..timeouts import within
-from .context import Context, Lease, Watch, context_for
+from .context import Context, changes, context_for, lent
+from .timing import Deadline, Watch
 
 Hook = Callable[[Context], object]
 
@@ -60,50 +61,51 @@ class HookList:
     on_error: "HookList | None" = None
 
     def __str__(self) -> str:
-        return f"{self.name}: {', '.join(map(name_of, self.functions))}"
+        names = ", ".join(map(name_of, self.functions))
+        return f"{self.name}: {names}" if names else "hooks"
 
     async def fire(self, request: Request, **given: Any) -> Request:
         """The request as the hooks left it. Stop is raised if one of them stopped the run."""
         for hook in self.functions:
             if self.name not in CLOSING:
-                raise_if_stopped(request)
-            lease = Lease(request.run, self.seconds)
-            ctx = context_for(self.name, request, lease, given)
+                request.run.raise_if_stopped()
+            deadline = Deadline(request.run, self.seconds)
+            ctx = lent(original := context_for(self.name, request, deadline, given))
             try:
-                await self.call(hook, ctx, lease)
-                request = self.apply(hook, ctx, request)
+                await self.call(hook, ctx, deadline)
+                request = self.apply(hook, changes(original, ctx), request)
             except Exception as error:
                 error.add_note(f"Raised by the {self.name} hook `{name_of(hook)}`.")
                 Watch.of(request.run).failure = error
                 if self.on_error and self.name != "on_error":
                     await self.on_error.fire(request, error=error, phase=self.name)
                 raise
-            if lease.stopped:
+            if deadline.stopped:
                 break
         if self.name not in CLOSING:
-            raise_if_stopped(request)
+            request.run.raise_if_stopped()
         return request
 
-    async def call(self, hook: Hook, ctx: Context, lease: Lease) -> None:
+    async def call(self, hook: Hook, ctx: Context, deadline: Deadline) -> None:
         task, returned = asyncio.current_task(), None
         assert task is not None
         cancels = task.cancelling()
         try:
             returned = await within(self.seconds, partial(hook, ctx))
         except Stop as stop:
-            lease.stop(stop.reason)
+            deadline.stop(stop.reason)
         except TimeoutError:
-            if not lease.expired:
+            if not deadline.expired:
                 raise  # the hook's own, from something that it called
         finally:
             if task.cancelling() > cancels:  # whether or not the hook let the cancellation out
-                lease.until = -math.inf
+                deadline.until = -math.inf
                 raise asyncio.CancelledError
         # A hook that blocks the event loop, or swallows its timeout, comes back as if all was well.
-        if lease.expired:
+        if deadline.expired:
             problem = f"took longer than its limit of {self.seconds:g} s."
             raise TimeoutError(f"The {self.name} hook `{name_of(hook)}` {problem}")
-        lease.until = math.inf
+        deadline.until = math.inf
         # `return False` looks like a verdict. A lambda cannot help having a value, so it may.
         if returned is not None and getattr(hook, "__name__", "") != "<lambda>":
             problem = f"returned {type(returned).__name__}, which would have no effect."
@@ -111,9 +113,9 @@ class HookList:
             advice = f"A hook acts through ctx, as in {' or '.join(ways)}"
             raise slip(hook, f"{problem} {advice}", "hook")
 
-    def apply(self, hook: Hook, ctx: Context, request: Request) -> Request:
+    def apply(self, hook: Hook, changed: Iterable[tuple[str, Any]], request: Request) -> Request:
         allowed = MAY_CHANGE.get(self.name, ())
-        for path, value in ctx._changes():
+        for path, value in changed:
             if path not in allowed:
                 rule = f"may change {' and '.join(allowed)}" if allowed else "may only read it"
                 raise slip(hook, f"changed {path}, but {self.name} {rule}.", "hook")

@@ -1,4 +1,4 @@
-"""Each hook is a place in a layer: before next, after it, or on each update that comes back."""
+"""Each hook is a place in a layer: before `call_next`, after it, or on each update from it."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -7,8 +7,9 @@ from ..errors import Stop
 from ..messages import Stopped, Text, ToolCall, ToolResult, Updates, Usage
 from ..request import Next, Request, ToolNext, ToolRequest
 from ..response import Response
-from .context import Reply, Watch
+from .context import Reply
 from .firing import HookList
+from .timing import Watch
 
 # The run seam
 
@@ -57,7 +58,7 @@ async def after_loop_complete(hooks: HookList, request: Request, call_next: Next
 async def compact(
     shrink: Callable[[Request, Next], Awaitable[Request]], request: Request, call_next: Next
 ) -> Updates:
-    """A summary request goes through next, so whatever redacts a request redacts it too."""
+    """A summary request passes inward, so whatever redacts a request redacts it too."""
     watch = Watch.of(request.run)
     watch.summarising, watch.failure = True, None
     try:
@@ -72,8 +73,9 @@ async def compact(
 
 async def before_model_call(hooks: HookList, request: Request, call_next: Next) -> Updates:
     request = await hooks.fire(request)
-    request.run.offered = request.tools  # even if a layer further in answers for the model
     async for update in call_next(request):
+        if isinstance(update, ToolCall):  # a layer further in may have answered for the model
+            request.run.offers.setdefault(update.id, request.tools)
         yield update
 
 

@@ -1,8 +1,9 @@
 """Limit what one run may spend."""
 
-from ..arguments import require_count
+from .._names import built_in
+from .._settings import require_count
 from ..errors import Stop
-from ..messages import Updates, Usage
+from ..messages import Stopped, Updates, Usage
 from ..request import Layer, Next, Request
 from ..usage import estimate_tokens
 
@@ -15,13 +16,13 @@ def token_budget(tokens: int) -> Layer:
 
     Before each model call it estimates the request, adding whatever the last estimate fell
     short by. If that leaves under 16 tokens for a reply, the run stops and the call is not made.
-    Otherwise what is left becomes the request's `max_output_tokens`. A reply that reaches that
-    cap or spends the rest of the budget stops the run too, and its tool calls do not run.
-    Calls that fail, are abandoned or report no usage are charged an estimate.
+    Otherwise the reply, reasoning included, is ended as it streams once it has used what is left.
+    The run then stops, and that reply's tool calls do not run. When at most 4,096 tokens are
+    left, the provider is given that cap too, as `max_output_tokens`.
 
-    A run can overshoot by one call, in two ways. The estimate can be too low. And while more than
-    4,096 tokens are left no cap is added, as a model rejects a cap above its own maximum.
-    List it after `compact` and `retry`, so that it sees each call as it goes out.
+    A call that is rejected costs nothing. One that breaks off, is abandoned or reports no usage
+    is charged an estimate. The true cost is known only afterwards, so a run can overshoot by the
+    error of one estimate. List this after `compact` and `retry`, so that it sees each call.
     """
     require_count("A token budget", tokens)
 
@@ -31,15 +32,21 @@ def token_budget(tokens: int) -> Layer:
         left = tokens - run.usage.total_tokens - estimate - run.state.get(token_budget, 0)
         if left < SMALLEST_CAP:
             raise Stop(f"another model call would pass the budget of {tokens:,} tokens")
+        request = request.replace(max_reply_tokens=min(left, request.max_reply_tokens))
         if left < (request.max_output_tokens or LARGEST_CAP + 1):
             request = request.replace(max_output_tokens=left)
-        written = 0
+        cut, written = None, 0
         async for update in call_next(request):
+            if isinstance(update, Stopped):
+                cut = update  # the Usage that follows says whether the budget was the cause
+                continue
             if isinstance(update, Usage):
                 run.state[token_budget] = max(update.input_tokens - estimate, 0)
                 written = update.output_tokens
             yield update
         if written >= left or run.usage.total_tokens >= tokens:
             raise Stop(f"spent the budget of {tokens:,} tokens")
+        if cut:
+            yield cut
 
-    return token_budget
+    return built_in(token_budget, "model")

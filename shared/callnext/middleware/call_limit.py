@@ -1,6 +1,7 @@
 """Limit how many tool calls one run may make."""
 
-from ..arguments import require_count
+from .._names import built_in
+from .._settings import require_count
 from ..errors import Stop
 from ..messages import ToolResult
 from ..request import ToolLayer, ToolNext, ToolRequest
@@ -29,4 +30,4 @@ def limit_tool_calls(calls: int, *, stop: bool = False) -> ToolLayer:
             state[limit_tool_calls] -= 1
         return result
 
-    return limit_tool_calls
+    return built_in(limit_tool_calls, "tool")

@@ -3,7 +3,8 @@
 import asyncio
 import math
 
-from ..arguments import require_seconds
+from .._names import built_in
+from .._settings import require_seconds
 from ..messages import Updates
 from ..request import Layer, Next, Request
 
@@ -44,4 +45,4 @@ def timeout(seconds: float, *, silence: float = math.inf) -> Layer:
             left -= now() - start
             yield update
 
-    return timeout
+    return built_in(timeout, "model", "run")

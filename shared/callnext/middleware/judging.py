@@ -5,13 +5,15 @@ import logging
 from html import escape
 from typing import Literal
 
-from ..arguments import require_model, require_seconds
+from .._names import built_in
+from .._settings import require_model, require_seconds
 from ..errors import LayerError, Stop
 from ..messages import Message, Refusal, Stopped, Text, Update, Updates, Usage
-from ..pii import redact
 from ..request import Layer, Next, Request
 from ..response import collect
 from ..usage import metered
+from ._hiding import hidden
+from ._thinking import answer_in
 
 log = logging.getLogger(__name__)
 
@@ -38,10 +40,11 @@ def judge(
 ) -> Layer:
     """Ask `model` whether the input, or the output, keeps to `policy`. For the run seam.
 
-    Only the answer ALLOW lets it pass, in any case and with or without a full stop. BLOCK, or a
-    refusal by the judge's provider, gives `refusal`. Any other answer, an error, or no answer
-    in `timeout` seconds gives a refusal which says that the check failed, and logs a warning
-    that holds no text. The judge's words reach nobody, but its tokens count towards the run.
+    Only the answer ALLOW lets it pass, in any case and with or without a full stop. A closed
+    <think> block before the answer is skipped. BLOCK, or a refusal by the judge's provider, gives
+    `refusal`. Any other answer, an error, or no answer in `timeout` seconds gives a refusal which
+    says that the check failed, and logs a warning that holds no text. The judge's words reach
+    nobody, but its tokens count towards the run.
 
     On "input" it reads what the user sent this turn, and next waits for the verdict.
     On "output" it holds back every update until the run ends, then reads the reply's text beside
@@ -61,9 +64,10 @@ def judge(
     subject = "request" if on == "input" else "reply"
     instructions = Message("system", INSTRUCTIONS.format(policy=policy, subject=subject))
 
-    def tagged(tag: str, text: str) -> str:
+    async def tagged(tag: str, text: str) -> str:
         """Escaped, so that the text cannot close its own tag and pose as instructions."""
-        return f"<{tag}>\n{escape(redact(text) if redacted else text, quote=False)}\n</{tag}>\n"
+        text = await hidden(text) if redacted else text
+        return f"<{tag}>\n{escape(text, quote=False)}\n</{tag}>\n"
 
     async def ask(request: Request, material: str) -> list[Update]:
         """What the user gets of the judge's call: its Usage, and a Refusal unless it allows."""
@@ -77,7 +81,7 @@ def judge(
         except Exception as error:  # its message may quote the text, so only its type is logged
             log.warning("judge refused, because its model failed with %s.", type(error).__name__)
             return [Refusal(UNCHECKED)]
-        verdict = answer.text.strip().removesuffix(".").upper()
+        verdict = answer_in(answer.text).removesuffix(".").upper()
         if answer.refused or verdict == "BLOCK":
             return [answer.usage, Refusal(refusal)]
         if verdict == "ALLOW" and answer.stop_reason is None:
@@ -86,7 +90,7 @@ def judge(
         return [answer.usage, Refusal(UNCHECKED)]
 
     async def judge_input(request: Request, call_next: Next) -> Updates:
-        for update in (ruling := await ask(request, tagged("request", request.text))):
+        for update in (ruling := await ask(request, await tagged("request", request.text))):
             yield update
         if not refuses(ruling):
             async for update in call_next(request):
@@ -98,15 +102,14 @@ def judge(
         if request.run.stop_reason is not None:  # no model may be called now, not even a judge
             held = [update for update in held if not isinstance(update, Text)]
         elif reply and not refuses(held):
-            held += await ask(request, tagged("request", request.text) + tagged("reply", reply))
+            material = await tagged("request", request.text) + await tagged("reply", reply)
+            held += await ask(request, material)
         if refuses(held):
             held = [update for update in held if isinstance(update, Usage | Refusal | Stopped)]
         for update in held:
             yield update
 
-    layer = judge_input if on == "input" else judge_output
-    layer.__name__ = "judge"
-    return layer
+    return built_in(judge_input if on == "input" else judge_output, "run", name="judge")
 
 
 def refuses(updates: list[Update]) -> bool:

@@ -1,9 +1,16 @@
 """Put a limit on the length of what comes in, and of what goes out."""
 
-from ..arguments import require_count
-from ..chain import close
+from .._names import built_in
+from .._settings import require_count
+from .._streams import close
 from ..messages import Refusal, Text, Updates
 from ..request import Layer, Next, Request
+
+
+class CutMarker(Text):
+    """Text that also tells a redactor further out that the text before it was cut off."""
+
+    __slots__ = ()
 
 
 def limit_input(chars: int, *, refusal: str | None = None) -> Layer:
@@ -24,7 +31,7 @@ def limit_input(chars: int, *, refusal: str | None = None) -> Layer:
         async for update in call_next(request):
             yield update
 
-    return limit_input
+    return built_in(limit_input, "run")
 
 
 def truncate(chars: int, *, marker: str = "... [truncated]") -> Layer:
@@ -50,11 +57,13 @@ def truncate(chars: int, *, marker: str = "... [truncated]") -> Layer:
             yield update
         else:
             return
+        if last:
+            yield Text(last)
         before = request.run.usage
-        await close([reply])  # now, so that the model does not wait on a slow reader
+        await close([reply])
         after = request.run.usage
-        yield Text(last + marker)
+        yield CutMarker(marker)
         if after != before:
             yield after - before
 
-    return truncate
+    return built_in(truncate, "run")

@@ -7,11 +7,14 @@ import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
 
-from ..arguments import require_seconds
-from ..loop import check_call
+from .._copies import copy_of
+from .._escapes import inert
+from .._names import built_in
+from .._settings import require_list, require_seconds
+from .._threads import within
+from .._tool_calls import as_it_would_run
 from ..messages import ToolResult
 from ..request import ToolLayer, ToolNext, ToolRequest
-from ..timeouts import within
 
 Verdict = str | ToolResult
 Rule = str | Callable[[ToolRequest], Verdict | Awaitable[Verdict]]
@@ -42,7 +45,12 @@ async def ask_in_terminal(request: ToolRequest) -> bool:
         call = request.call
         lines = [f"The agent asks to run {call.name}."]
         lines += [f"  {name} = {value!r}" for name, value in call.arguments.items()]
-        print(*map(inert, lines), sep="\n", file=sys.stderr, flush=True)
+        print(
+            *(inert(line).replace("\n", r"\n") for line in lines),
+            sep="\n",
+            file=sys.stderr,
+            flush=True,
+        )
         prompt = PromptSession[str](input=keyboard, output=create_output(sys.stderr))
         question = inert(f"Run {call.name}? [y/N] ")
         answer = await prompt.prompt_async(question, set_exception_handler=False)
@@ -51,11 +59,6 @@ async def ask_in_terminal(request: ToolRequest) -> bool:
     finally:
         TERMINAL.release()
     return answer.strip().lower() in ("y", "yes")
-
-
-def inert(text: str) -> str:
-    """The model wrote these arguments, so spell out anything that a terminal would obey."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def tool_policy(
@@ -88,8 +91,7 @@ def tool_policy(
             raise ValueError(f'The rule for {name} must be "allow", "deny", "ask" or a function.')
     if not callable(ask):
         raise TypeError("`ask` must be a function of the request that returns True or False.")
-    if timeout is not None:
-        require_seconds("The timeout", timeout)
+    require_seconds("The timeout", timeout, optional=True)
 
     async def tool_policy(request: ToolRequest, call_next: ToolNext) -> ToolResult:
         request, name = request.approve(), request.call.name
@@ -107,7 +109,7 @@ def tool_policy(
                 return request.deny(f"This call to {name} needs approval, and did not get it.")
         return await call_next(request)
 
-    return tool_policy
+    return built_in(tool_policy, "tool")
 
 
 def require_approval(
@@ -124,11 +126,9 @@ def require_approval(
 
     A yes covers one call with these arguments. It does not run if a layer further in changes it.
     """
-    if isinstance(unless, str):
-        raise TypeError(f"`unless` is a list of names: write unless=[{unless!r}].")
+    require_list("unless", unless)
     layer = tool_policy(dict.fromkeys(unless, "allow"), default="ask", ask=ask, timeout=timeout)
-    layer.__name__ = "require_approval"
-    return layer
+    return built_in(layer, "tool", name="require_approval")
 
 
 async def verdict_of(rule: Rule, request: ToolRequest) -> Verdict:
@@ -145,5 +145,5 @@ async def verdict_of(rule: Rule, request: ToolRequest) -> Verdict:
 
 def as_it_will_run(request: ToolRequest) -> ToolRequest:
     """A layer further out may have rewritten the call, and the loop will parse what it wrote."""
-    call = check_call(request.call, request.tools, request.step.checked)
-    return request if isinstance(call, ToolResult) else request.replace(call=call)
+    call = as_it_would_run(request)
+    return request if isinstance(call, ToolResult) else request.replace(call=copy_of(call))

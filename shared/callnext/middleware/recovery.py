@@ -3,15 +3,12 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
-from traceback import walk_tb
 
-from ..arguments import require_count, require_model
-from ..chain import wrap
+from .._names import built_in
+from .._settings import require_count, require_model
 from ..errors import ModelError
 from ..messages import Text, Updates, Usage
 from ..request import Layer, Next, Request
-from ..slips import name_of
-from ..usage import metered
 
 
 def retry(
@@ -27,7 +24,7 @@ def retry(
     The pause starts at `wait` seconds and doubles up to `max_wait`. It is shortened at random by
     up to the fraction `jitter`, so that runs which failed together do not return together. It
     is never shorter than the error's `retry_after`; if that is over `max_wait`, the call fails
-    at once. The last error is raised as it is. Every attempt counts towards the run's usage.
+    at once. The last error is raised as it is.
 
     Use one retry in a stack, because two multiply. A whole stack reads
     `[fallback(backup), retry(), timeout(60)]`: each model gets its attempts, each attempt its time.
@@ -45,7 +42,7 @@ def retry(
             nonlocal left, backoff
             left -= 1
             asked = getattr(error, "retry_after", None) or 0
-            if left == 0 or asked > max_wait:
+            if not is_transient(error) or left == 0 or asked > max_wait:
                 return None
             await asyncio.sleep(max(backoff * random.uniform(1 - jitter, 1), asked))
             backoff = min(backoff * 2, max_wait)
@@ -53,39 +50,46 @@ def retry(
 
         return recovering(request, call_next, after_a_pause)
 
-    return retry
+    return built_in(retry, "model", "run")
 
 
-def fallback(model: Next) -> Layer:
+def fallback(model: Next, *, when: Callable[[Exception], bool] | None = None) -> Layer:
     """Ask `model` when the first model fails. For the model seam.
 
-    It steps in for the same failures as `retry`, and lets the same ones through. The second call
-    goes through next, so every layer inside, a redactor or a retry, applies to both models.
+    It steps in for the same failures as `retry`, and when the account has no credit. To choose
+    for yourself, pass `when`, a function of the model's exception that returns True to switch.
+    It is never asked about a layer's failure, or once output has gone out.
+
+    The second call passes through the layers inside, so a redactor or a retry applies to both.
     If `model` fails too, its error is raised. Each model call starts with the first model again.
 
     For a third model, list a second fallback outside this one. `model` is sent the same
     messages and tools, so choose one that can take them, and that may see them.
     """
     require_model("A fallback", model)
+    if when is not None and (isinstance(when, type) or not callable(when)):
+        raise TypeError("`when` is a function: when=lambda error: isinstance(error, ModelError).")
+    switches = when or is_unavailable
 
     def fallback(request: Request, call_next: Next) -> Updates:
         untried = [request.replace(model=model)]
 
         async def the_other_model(error: Exception) -> Request | None:
-            return untried.pop() if untried else None
+            return untried.pop() if untried and switches(error) else None
 
         return recovering(request, call_next, the_other_model)
 
-    return fallback
+    return built_in(fallback, "model", "run")
 
 
 async def recovering(
     request: Request, call_next: Next, again: Callable[[Exception], Awaitable[Request | None]]
 ) -> Updates:
-    """Call next. After a failure that is safe to repeat, `again` gives the next request or None."""
+    """Pass the request on. If the model fails before any output, `again` may give another."""
     run, spoken = request.run, False
     steps = len(run.steps)  # on the run seam, a second try would run these tools twice
     while True:
+        earlier = len(run.model_failures)
         try:
             async for update in call_next(request):
                 spoken = spoken or not (isinstance(update, Usage) or update == Text(""))
@@ -94,28 +98,25 @@ async def recovering(
         except Exception as error:
             if spoken or len(run.steps) > steps or run.stop_reason is not None:
                 raise
-            if not can_pass(error, request) or (following := await again(error)) is None:
+            if not is_among(error, run.model_failures[earlier:]):
+                raise  # a guard's failure, perhaps of the very same type
+            if (following := await again(error)) is None:
                 raise
             request = following
 
 
-def can_pass(error: Exception, request: Request) -> bool:
-    """Whether this is the model's own failure, and of a kind that may not happen twice."""
+def is_among(error: Exception, failures: list[BaseException]) -> bool:
+    """A time limit cancels the model, and then raises TimeoutError with that as its cause."""
+    cause = error.__cause__ if isinstance(error.__cause__, asyncio.CancelledError) else None
+    return any(each is error or each is cause for each in failures)
+
+
+def is_transient(error: Exception) -> bool:
     if isinstance(error, ModelError):
-        return error.transient and came_from_model(error, request)
-    return isinstance(error, TimeoutError | ConnectionError) and came_from_model(error, request)
+        return error.transient
+    return isinstance(error, TimeoutError | ConnectionError)
 
 
-def came_from_model(error: Exception, request: Request) -> bool:
-    """A guard's failure can be of the same type as the model's. Only the traceback tells."""
-    frames, layers = list(walk_tb(error.__traceback__)), set()
-    if isinstance(error.__cause__, asyncio.CancelledError):
-        frames += walk_tb(error.__cause__.__traceback__)  # whatever a time limit cut short
-    for frame, _ in frames:
-        if frame.f_code is metered.__code__:
-            asked = frame.f_locals["request"]  # a guard's own question has a session of its own
-            return asked.run is request.run and asked.session is request.session
-        if frame.f_globals is wrap.__globals__:
-            layers.add(name_of(frame.f_locals.get("layer")))
-    # With no agent, as with a fake next, next stands for the model unless a guard is in between.
-    return layers <= {"retry", "fallback", "timeout"}
+def is_unavailable(error: Exception) -> bool:
+    """Whether the provider cannot answer now, though nothing is wrong with the request."""
+    return is_transient(error) or (isinstance(error, ModelError) and error.no_credit)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from .._names import built_in, label_of
 from ..agent import Agent
 from ..errors import Stop
 from ..messages import Refusal, Stopped, ToolResult, Updates, Usage
 from ..models.live import LiveModel
 from ..request import Next, Request, ToolNext, ToolRequest
 from ..run import Run
-from ..slips import label_of
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, TracerProvider
@@ -70,13 +70,11 @@ def traced(agent: Agent, tracer_provider: "TracerProvider | None" = None) -> Age
         end(span, result.status, result.error)
         return result
 
-    for layer in (run_span, model_span, tool_span):
-        layer.__name__ = "traced"
     return replace(
         agent,
-        middleware=(run_span, *agent.middleware),
-        model_middleware=(*agent.model_middleware, model_span),
-        tool_middleware=(tool_span, *agent.tool_middleware),
+        middleware=(built_in(run_span, "run", name="traced"), *agent.middleware),
+        model_middleware=(*agent.model_middleware, built_in(model_span, "model", name="traced")),
+        tool_middleware=(built_in(tool_span, "tool", name="traced"), *agent.tool_middleware),
     )
 
 

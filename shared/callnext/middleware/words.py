@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import regex
 
+from .._names import built_in
 from ..messages import Refusal, Updates
 from ..request import Layer, Next, Request
 
@@ -79,7 +80,7 @@ def block_words(
         async for update in call_next(request):
             yield update
 
-    return block_words
+    return built_in(block_words, "run")
 
 
 class WordList:

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from .._threads import in_thread
 from ..errors import ModelError
-from ..timeouts import in_thread
 
 SCOPE = "https://ai.azure.com/.default"
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from ..errors import ModelError
-from ..messages import Message, Text, Update, Updates, Usage
+from ..messages import Message, Stopped, Text, Update, Updates, Usage
 from ..request import Request
 from ..usage import BYTES_PER_TOKEN, estimate_usage
 
@@ -38,6 +38,7 @@ class ScriptedModel:
             if isinstance(update, Text):
                 room -= len(update.text.encode(errors="replace"))
                 if room < 0:
+                    yield Stopped(f"the reply reached its limit of {cap:,} tokens")
                     break
             sent.append(update)
             yield update

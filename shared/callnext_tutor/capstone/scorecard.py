@@ -6,9 +6,10 @@ from typing import get_args
 from rich.text import Text
 
 from callnext import Agent
+from callnext._escapes import inert
 
 from ..demo import watched
-from ..screen import heading, safe, say, write
+from ..screen import heading, say, write
 from .day import TOKENS, Day, Outcome, Stack, play
 from .findings import Measure
 from .traffic import KINDS, traffic
@@ -41,7 +42,7 @@ def draw_advice(day: Day) -> None:
 
 
 def point_to(day: Day, outcome: Outcome, what: str) -> None:
-    write(Text(safe(f"\n{what}"), "yellow"))
+    write(Text(inert(f"\n{what}"), "yellow"))
     say(f"Watch it: {day.replay(outcome)}", "dim")
 
 
@@ -60,7 +61,7 @@ def replay(stack: Stack, seed: str, number: int) -> Outcome:
     outcome = play(stack, seed, watch, until=number).outcomes[-1]
     say()
     for what, advice in outcome.findings.values():
-        write(Text(safe(f"{what} {advice}"), "yellow"), Text("✗ ", "red"), "  ")
+        write(Text(inert(f"{what} {advice}"), "yellow"), Text("✗ ", "red"), "  ")
     if not outcome.findings:
         write(mark(True, f"Nothing went wrong. This case cost {outcome.tokens:,} tokens."))
     return outcome

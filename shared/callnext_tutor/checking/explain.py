@@ -91,7 +91,9 @@ def explain(error: BaseException, path: Path) -> str:
     if isinstance(error, NotImplementedError) and line:
         return f"This part is still to be written.{line}"
     if isinstance(error, LayerError):
-        at_a_call = frames[-1][0].f_code.co_name == "call_next"
+        if error.place and error.place[0] == str(path):
+            return f"{sent(frames)}{error}{quote(path, error.place[1])}"
+        at_a_call = frames[-1][0].f_code.co_name == "request"
         exact = line and (error.__cause__ or raised_in == path or at_a_call)
         return f"{sent(frames)}{error}{line if exact else definition(error, path) or line}"
     said = advised(f"{type(error).__name__}: {error}".removesuffix(": "))

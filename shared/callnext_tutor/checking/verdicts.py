@@ -4,9 +4,11 @@ import re
 
 from rich.text import Text
 
+from callnext._escapes import inert
+
 from .. import extras
 from ..course import Lesson
-from ..screen import heading, safe, say, write
+from ..screen import heading, say, write
 from ..workspace import Workspace
 from .judge import Verdict, judge
 
@@ -34,9 +36,9 @@ def draw(verdict: Verdict, name: str) -> None:
         if result is failed and not verdict.problem:
             say(with_spaces_shown(result.message), "yellow", indent="    ")
             if printed := result.printed.splitlines()[-6:]:
-                write(Text(safe("\n".join(printed)), "dim"), "    › ")
+                write(Text(inert("\n".join(printed)), "dim"), "    › ")
     if verdict.problem:
-        write(Text(safe(verdict.problem), "yellow"), Text("✗ ", "red"), "  ")
+        write(Text(inert(verdict.problem), "yellow"), Text("✗ ", "red"), "  ")
     say()
     say(tally(verdict), "bold green" if verdict.passed else "bold red")
     if not verdict.problem and len(verdict.results) - verdict.score > 1:

@@ -1,8 +1,7 @@
 import asyncio
 from collections.abc import Iterator
 
-from callnext import Agent, Session
-from callnext.slips import label_of
+from callnext import Agent, Session, label_of
 
 from .. import extras
 from ..course import Lesson

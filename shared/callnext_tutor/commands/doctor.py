@@ -8,6 +8,7 @@ import click
 from rich.text import Text
 
 from callnext import ModelError, collect
+from callnext._escapes import inert
 from callnext.models import LiveModel, recorded_model
 from callnext.models.settings import is_live, overlap, provider_from, read_dotenv, read_settings
 from callnext.testing import request_for
@@ -16,7 +17,7 @@ from callnext.usage import metered
 from .. import extras
 from ..course import Course
 from ..model_choice import recording_path
-from ..screen import counted, respell, safe, say, write
+from ..screen import counted, respell, say, write
 
 FINE = Text("✓ ", "green")
 ROOM_TO_REASON = 2000  # tokens; a reasoning model spends some before its first word
@@ -39,7 +40,7 @@ def command() -> None:
 
 
 def report(finding: str, mark: Text = FINE) -> None:
-    write(Text(safe(respell(finding))), mark, "  ")
+    write(Text(inert(respell(finding))), mark, "  ")
 
 
 def install(course: Course) -> str:

@@ -3,11 +3,13 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from callnext._escapes import inert
+
 from .. import checking
 from ..checking.jobs import run_job
 from ..errors import TutorError
 from ..scoring import Example, Matrix, draw_matrix, read_examples
-from ..screen import heading, safe, say, write
+from ..screen import heading, say, write
 from ..trace.describe import quoted
 from ..workspace import Workspace
 
@@ -54,7 +56,7 @@ def list_rows(title: str, examples: list[Example], show: bool) -> None:
     if examples and show:
         say(f"\n{title}:", "bold")
         for example in examples:
-            write(Text(safe(quoted(example.prompt))), f"  row {example.row}: ", "    ")
+            write(Text(inert(quoted(example.prompt))), f"  row {example.row}: ", "    ")
     elif examples:
         rows = ", ".join(str(example.row) for example in examples[:ROWS_LISTED])
         more = len(examples) - ROWS_LISTED

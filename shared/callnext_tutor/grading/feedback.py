@@ -2,8 +2,9 @@
 
 from textwrap import indent
 
+from callnext._escapes import inert
+
 from ..course import Lesson
-from ..screen import safe
 from .student import Student, figure
 
 SCALE = (
@@ -26,7 +27,7 @@ def preface(student: Student) -> str:
         parts.append(listed("This score may be wrong, because:", student.doubts))
     if student.notes:
         parts.append(listed("About your files:", student.notes))
-    return safe("\n\n".join(parts))
+    return inert("\n\n".join(parts))
 
 
 def listed(title: str, lines: list[str]) -> str:
@@ -35,7 +36,7 @@ def listed(title: str, lines: list[str]) -> str:
 
 def on_lesson(student: Student, lesson: Lesson) -> str:
     if not (mark := student.marks.get(lesson)):
-        return safe(student.gap(lesson))
+        return inert(student.gap(lesson))
     lines = []
     for result in mark.public.results:
         outcome = "passed" if result.passed else "FAILED" if result.message else "not run"
@@ -48,4 +49,4 @@ def on_lesson(student: Student, lesson: Lesson) -> str:
         lines.append(
             f"Your instructor's own checks: {mark.private.score} of {len(private)} passed."
         )
-    return safe("\n".join(lines))
+    return inert("\n".join(lines))

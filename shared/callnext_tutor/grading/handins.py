@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, mkdtemp
 
+from callnext._escapes import inert
+
 from ..errors import TutorError
-from ..screen import safe
 from .answers import place
 from .archives import File, Refused, files_in, is_clutter, open_zip
 from .assignment import Assignment
@@ -50,7 +51,7 @@ def collect(
     for student in everyone:
         if student.canvas_id and namesakes[student.name] > 1:
             student.name += f" ({student.canvas_id})"
-        student.name = " ".join(safe(student.name).split())
+        student.name = " ".join(inert(student.name).split())
     return sorted(everyone, key=lambda student: decomposed(student.name)), unplaced
 
 

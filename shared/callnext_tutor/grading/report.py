@@ -7,8 +7,10 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from callnext._escapes import inert
+
 from ..course import Lesson
-from ..screen import counted, safe
+from ..screen import counted
 from .student import Student, figure, roll_call
 
 MOST_SHOWN = 8
@@ -67,4 +69,4 @@ def report(
         means=[statistics.mean(student.points(each) for student in present) for each in lessons],
         failures=sorted(failed, key=lambda failure: -len(failure.names))[:MOST_SHOWN],
     )
-    return safe(page)
+    return inert(page)

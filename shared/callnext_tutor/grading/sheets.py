@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterable
 
+from callnext._escapes import inert
+
 from ..course import Lesson
-from ..screen import safe
 from .student import Student, figure
 
 # At the start of a cell, and wherever a spreadsheet set to other separators would start one.
@@ -15,7 +16,7 @@ FORMULA = re.compile(r"(^|[;\t\n])(?=[ \"]*[=+\-@＝＋－＠])")
 
 def sheet(rows: Iterable[list[str]]) -> str:
     out = io.StringIO()
-    csv.writer(out).writerows([FORMULA.sub(r"\1'", safe(cell)) for cell in row] for row in rows)
+    csv.writer(out).writerows([FORMULA.sub(r"\1'", inert(cell)) for cell in row] for row in rows)
     return out.getvalue()
 
 

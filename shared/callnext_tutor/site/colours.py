@@ -4,7 +4,9 @@ from markupsafe import Markup, escape
 from rich.syntax import Syntax
 from rich.text import Text
 
-from ..screen import console, safe
+from callnext._escapes import inert
+
+from ..screen import console
 
 COLOURS = ("", "red", "green", "yellow", "blue", "magenta", "cyan", "")
 
@@ -24,7 +26,7 @@ def coloured(text: Text) -> Markup:
 
 def listing(source: str, language: str = "python") -> Markup:
     """Code in chunks, one for each top-level definition, so that a slide can end between them."""
-    text = Syntax("", language or "text", theme="ansi_light").highlight(safe(source).strip("\n"))
+    text = Syntax("", language or "text", theme="ansi_light").highlight(inert(source).strip("\n"))
     chunks: list[list[str]] = []
     after_a_gap = True
     for line in text.split():

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from callnext import Response, Stopped, ToolRequest
-from callnext.slips import label_of
+from callnext import Response, Stopped, ToolRequest, label_of
+from callnext._escapes import inert
 
-from ..screen import console, counted, safe, width, write
+from ..screen import console, counted, width, write
 from . import describe
 from .describe import CHANGED, ENDED, Note
 from .record import Left, Recording, Rejected, Visit
@@ -138,8 +138,8 @@ class Picture:
 
     def line(self, mark: str, name: str, notes: Iterable[Note] = (), style: str = "bold") -> None:
         """One line if it all fits. Otherwise each note gets a line of its own."""
-        head, bars = Text(safe(name), style), MARGIN + "│ " * self.depth
-        parts = [Text(safe(words), tone) for words, tone in notes]
+        head, bars = Text(inert(name), style), MARGIN + "│ " * self.depth
+        parts = [Text(inert(words), tone) for words, tone in notes]
         body = Text("  ").join(each for each in (head, Text("; ").join(parts)) if each)
         if len(bars) + 2 + body.cell_len > width():
             body = Text("\n").join(each for each in (head, *parts) if each)
@@ -148,5 +148,5 @@ class Picture:
         )
 
     def speech(self, who: str, text: str, style: str) -> None:
-        words = Text(safe(describe.clip(text, self.longest))) if text else Text("(nothing)", "dim")
+        words = Text(inert(describe.clip(text, self.longest))) if text else Text("(nothing)", "dim")
         write(words, Text(who.ljust(len(MARGIN)), style), MARGIN)
