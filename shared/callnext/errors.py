@@ -37,4 +37,3 @@ class ModelError(Exception):
         self.transient = transient
         self.no_credit = no_credit
         self.retry_after = retry_after
-        self.no_credit = no_credit
