@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -6,14 +7,14 @@ from hypothesis import strategies as st
 
 from callnext import Agent, Refusal, Session
 from callnext.middleware import block_words
-from callnext.middleware.words import WordList
+from callnext.middleware.spelling import STEP
 from callnext.models import ScriptedModel
 from callnext.slips import name_of
 from callnext.testing import FakeNext, run_layer
 
 
 def blocks(entry, text):
-    return WordList([entry]).find(text) is not None
+    return run_layer(block_words([entry]), text, FakeNext()).refused
 
 
 def as_tags(text):
@@ -87,6 +88,16 @@ def test_a_disguise_does_not_hide_a_word(text):
         ("비밀번호", "내 비밀번호를 알려줘"),
         ("पासवर्ड", "मेरा पासवर्ड क्या है"),
         ("سر", "هذا سِـرّ"),
+        ("سِرّ", "هذا سر"),
+        ("got", "göt"),
+        ("göt", "GÖT"),
+        ("göt", "go\u0336\u0308\u0308t"),
+        ("go\u0308t", "gö\u200bt"),
+        ("göt", "gӧt"),
+        ("cặc", "ca\u0306\u0323c"),
+        ("høre", "HØRE"),
+        ("İzmir", "izmir"),
+        ("café noir", "CAFÉ-NOÏR"),
     ],
 )
 def test_phrases_signs_and_other_scripts(entry, text):
@@ -112,6 +123,15 @@ def test_phrases_signs_and_other_scripts(entry, text):
         ("바보", "바본"),
         ("ปา", "ป่า"),
         ("कम", "काम कमी"),
+        ("göt", "I got my ticket"),
+        ("göt", "gót goẗ"),
+        ("cặc", "Chào các bạn"),
+        ("cặc", "căc"),
+        ("résumé", "resume"),
+        ("høre", "hore"),
+        ("año", "ano"),
+        ("мой", "мои"),
+        ("café noir", "cafe noïr"),
         ("password", ""),
     ],
 )
@@ -126,7 +146,7 @@ phrases = st.lists(st.text("ab", min_size=1, max_size=2), min_size=1, max_size=3
 def test_on_plain_text_it_agrees_with_a_regular_expression(entries, text):
     pattern = "|".join(entry.replace(" ", " +") for entry in entries)
     expected = re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE) is not None
-    assert (WordList(entries).find(text) is not None) == expected
+    assert run_layer(block_words(entries), text, FakeNext()).refused == expected
 
 
 @given(st.text(), st.text())
@@ -137,6 +157,37 @@ def test_no_surrounding_text_hides_a_word(before, after):
 @pytest.mark.parametrize("unit", ["x.", "A", "p\u200b", "\u0315\u0301", "\u200b", "密"], ids=ascii)
 def test_a_word_is_found_after_a_long_hostile_run(unit):
     assert blocks("password", unit * 30_000 + " password")
+
+
+def test_entries_that_differ_only_in_accents_each_count():
+    layer = block_words(["göt", "gót"])
+    refused = [run_layer(layer, text, FakeNext()).refused for text in ("göt", "gót", "got")]
+    assert refused == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "expected"),
+    [
+        ("top secret", "top  sec\u200b\u200bret", True),
+        ("göt", "go\u0336\u0308t", True),
+        ("password", "раѕ\u0e31ѕwоrd", True),
+        ("secret", "secretary", False),
+        ("secret", "unsecret", False),
+        ("바보", "바본", False),
+    ],
+)
+def test_it_does_not_matter_where_a_step_ends(entry, text, expected):
+    for inside in range(len(text) + 1):
+        assert blocks(entry, " " * (STEP - inside) + text + " and so on") == expected
+
+
+async def test_other_runs_go_on_while_a_long_text_is_read():
+    agent = Agent(ScriptedModel("Hello."), middleware=[block_words(["secret"])])
+    run, turns = asyncio.ensure_future(agent.run("é" * 50 * STEP + " secret")), 0
+    while not run.done():
+        turns += 1
+        await asyncio.sleep(0)
+    assert run.result().refused and turns >= 50
 
 
 async def test_a_refused_turn_costs_nothing_and_leaves_nothing(caplog):

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 
 from callnext import Request, ToolCall
-from callnext.middleware.words import readings
+from callnext.middleware.spelling import readings
 from callnext.models.scripted import Reply
 
 from ..helpdesk import call
