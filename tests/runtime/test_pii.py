@@ -42,7 +42,7 @@ SETTINGS = [
 LABELLED = [
     ("Call me on 4155550132", "Call me on [PHONE]"),
     ("my number is 61234567.", "my number is [PHONE]."),
-    ('{"phoneNumber": 4155550132}', '{"phoneNumber": [PHONE]}'),
+    ('{"phoneNumber": 4155550132}', '{"phoneNumber": "[PHONE]"}'),
     ("电话13123456789。", "电话[PHONE]。"),
     ("Mob-8123456789", "Mob-[PHONE]"),
     ("4155550132 (mobile)", "[PHONE] (mobile)"),

@@ -1,6 +1,18 @@
 """Find and hide personal data that has a format. Names and street addresses have none."""
 
-from .finding import Match, find_pii, mask, redact
+from .masking import Marker, mask
+from .matches import Finder, Match, merge
+from .scanning import find_pii, redact, scan
 from .streaming import StreamRedactor
 
-__all__ = ["Match", "StreamRedactor", "find_pii", "mask", "redact"]
+__all__ = [
+    "Finder",
+    "Marker",
+    "Match",
+    "StreamRedactor",
+    "find_pii",
+    "mask",
+    "merge",
+    "redact",
+    "scan",
+]

@@ -6,7 +6,7 @@ One number in ten passes the checksum by chance, so the first digits count too.
 import re
 
 from .folding import Spans
-from .labels import label_before, named_otherwise
+from .labels import Context, label_before, named_otherwise
 
 GAP = r"(?: ?- ?|  ?|\.)"
 # A lookahead takes no text, so each group of digits gets its turn as the first.
@@ -34,19 +34,19 @@ PART_BEFORE = re.compile(r"(?<=[A-Za-z$+])|(?<=\w-)|(?<=\b\d{4} )\d{4} ")
 PART_AFTER = re.compile(r"[A-Za-z]|\.\d|(?<= \d\d)/\d|(?<=-\d{4})-\d|(?<= \d{4}) \d{4}\b(?![-/])")
 
 
-def find(text: str, original: str) -> Spans:
+def find(text: str, context: Context) -> Spans:
     for found in CANDIDATE.finditer(text):
         start = found.start()
         groups = list(GROUP.finditer(text, start, found.end(1)))
         for count in range(len(groups), 0, -1):
             end = groups[count - 1].end()
             parts = [group[0] for group in groups[:count]]
-            if is_card(parts, text, original, start, end):
+            if is_card(parts, text, context, start, end):
                 yield start, end
                 break
 
 
-def is_card(parts: list[str], text: str, original: str, start: int, end: int) -> bool:
+def is_card(parts: list[str], text: str, context: Context, start: int, end: int) -> bool:
     digits = "".join(parts)
     if len(digits) < 12 or not LAYOUTS.fullmatch(" ".join(str(len(part)) for part in parts)):
         return False
@@ -57,9 +57,9 @@ def is_card(parts: list[str], text: str, original: str, start: int, end: int) ->
     # A rarer card must not be a part of some longer code, and the words before it count.
     if PART_BEFORE.match(text, start) or PART_AFTER.match(text, end):
         return False
-    if (label := label_before(original, start)) in ("card", "phone"):
+    if (label := label_before(context, start)) in ("card", "phone"):
         return label == "card"
-    return bool(RARE.fullmatch(digits)) and not named_otherwise(original, start, "card")
+    return bool(RARE.fullmatch(digits)) and not named_otherwise(context, start, "card")
 
 
 def adds_up(digits: str) -> bool:

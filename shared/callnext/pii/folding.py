@@ -10,7 +10,7 @@ Spans = Iterator[tuple[int, int]]
 
 BREAK = "\n"  # stands for every character that no value can contain
 UNSPACED = ("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")  # as well as the wide scripts
-SPECIAL = {"—": BREAK, "−": "-", "ー": "-", "’": "'", "円": "$", "元": "$", "원": "$"}
+SPECIAL = {"—": BREAK, "…": "…", "−": "-", "ー": "-", "’": "'", "円": "$", "元": "$", "원": "$"}
 BY_CATEGORY = {"Zs": " ", "Pd": "-", "Cf": "-", "Sc": "$"}  # Cf: invisible characters
 
 

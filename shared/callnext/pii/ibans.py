@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from .folding import Spans
+from .labels import Context
 
 START = r"(?:[A-Za-z]{2}|(?<![A-Z])[A-Z]{2}\ )\d\d"
 GAP = r"(?:-|(?<![A-Za-z]{5}) )"  # a space after five letters ends a word, not a group
@@ -12,7 +13,7 @@ CANDIDATE = re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=IBAN)){START}(?=(?:{GAP}?[A-Za
 UNREGISTERED = re.compile(r"[A-Z]{2}\d\d ?[A-Z\d]{4}(?: ?\d{4}){3,6}(?: ?\d{1,3})?\b")
 
 
-def find(text: str, original: str) -> Spans:
+def find(text: str, context: Context) -> Spans:
     for start in CANDIDATE.finditer(text):
         found = pattern_for(start[0][:2].upper()).match(text, start.start())
         if found and adds_up(found[0]):

@@ -4,7 +4,7 @@ import re
 from ipaddress import IPv6Address
 
 from .folding import Spans
-from .labels import named_otherwise
+from .labels import Context, named_otherwise
 
 BYTE = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 PADDED = r"(?:25[0-5]|2[0-4]\d|[01]\d\d)"  # 192.168.001.010
@@ -21,13 +21,13 @@ V6 = re.compile(
 )
 
 
-def find_v4(text: str, original: str) -> Spans:
+def find_v4(text: str, context: Context) -> Spans:
     for found in V4.finditer(text):
-        if not named_otherwise(original, found.start(), "ip"):
+        if not named_otherwise(context, found.start(), "ip"):
             yield found.span()
 
 
-def find_v6(text: str, original: str) -> Spans:
+def find_v6(text: str, context: Context) -> Spans:
     for found in V6.finditer(text):
         # The last colon may belong to the sentence, or lead to a port.
         for address in (found[0], found[0].rpartition(":")[0]):

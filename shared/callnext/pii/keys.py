@@ -3,32 +3,47 @@
 import re
 
 from .folding import Spans
-from .labels import label_before
+from .labels import Context, label_before
 
+ISSUER = r"""(?:
+    sk-                                              # OpenAI, Anthropic and others
+  | [sr]k_(?:live|test)_ | whsec_                    # Stripe
+  | gh[pousr]_ | github_pat_ | glpat-                # GitHub, GitLab
+  | xox[abeprs]- | xapp-                             # Slack
+  | AIza | ya29\.                                    # Google
+  | hf_ | gsk_ | xai- | pplx- | npm_ | pypi- | shpat_ | dop_v1_
+)"""
 PREFIXED = re.compile(
-    r"""(?<![\w-])(?:
-        (?: sk-                                      # OpenAI, Anthropic and others
-          | [sr]k_(?:live|test)_ | whsec_            # Stripe
-          | gh[pousr]_ | github_pat_ | glpat-        # GitHub, GitLab
-          | xox[abeprs]- | xapp-                     # Slack
-          | AIza | ya29\.                            # Google
-          | hf_ | gsk_ | xai- | pplx- | npm_ | pypi- | shpat_ | dop_v1_
-        ) (?=[\w-]{0,40}?(?:[A-Z0-9]|[a-z]{20})) [\w-]{16,}  # but not sk-learn-for-beginners
-      | A[KS]IA[A-Z0-9]{16}\b                        # AWS
-      | SG\.[\w-]{16,}+\.[\w-]{16,}                  # SendGrid
-      | eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*            # a JSON Web Token
+    rf"""(?<![\w-])(?:
+        {ISSUER} (?P<body>[\w-]{{16,}})
+      | A[KS]IA[A-Z0-9]{{16}}\b                      # AWS
+      | SG\.[\w-]{{16,}}+\.[\w-]{{16,}}              # SendGrid
+      | eyJ[\w-]{{8,}}+\.[\w-]{{2,}}+\.[\w-]*        # a JSON Web Token,
+      | eyJ(?:hbG|0eX|raW|4N|[\w-]++\.eyJ)[\w.-]{{300,}}+\Z  # or one whose end is not in sight
     )""",
     re.VERBOSE,
 )
-LONG_WORD = re.compile(r"[\w+/-]{20,}={0,2}")
-RANDOM = re.compile(r"\d[A-Za-z]+\d")
+LONG_WORD = re.compile(r"(?<![\w+/~-])[\w+/~-]{20,}+(?=((?:\.[\w+/~-]++)*+={0,2}))")
+REST = re.compile(r"(?:[\w+/~=-]|\.(?=\w)|\\++[u/])*+", re.ASCII)  # of a very long key, as written
+
+# sk-learn-for-beginners, npm_package_devDependencies and NPM_CONFIG_CACHE are made of words.
+WORDS = re.compile(r"(?:(?:[a-z]{1,19}+(?:[A-Z][a-z]{2,}+)*+\d?|[A-Z]{2,12}|\d{1,4})(?:[_-]+|\Z))+")
+SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+MIXED = re.compile(r"\d[A-Za-z]+\d")
+AWS_SECRET = re.compile(r"(?=.*[a-z])(?=(?:[^A-Z]*[A-Z]){7})[A-Za-z0-9+/]{40}")
 
 
-def find_prefixed(text: str, original: str) -> Spans:
-    return (found.span() for found in PREFIXED.finditer(text))
-
-
-def find_labelled(text: str, original: str) -> Spans:
-    for found in LONG_WORD.finditer(text):
-        if RANDOM.search(found[0]) and label_before(original, found.start()) == "key":
+def find(text: str, context: Context) -> Spans:
+    for found in PREFIXED.finditer(text):
+        if not (found["body"] and WORDS.fullmatch(found["body"])):
             yield found.span()
+    for found in LONG_WORD.finditer(text):
+        if is_random(found[0]) and label_before(context, found.start()) == "key":
+            yield found.start(), found.end(1)
+
+
+def is_random(word: str) -> bool:
+    """Random text changes between capitals, small letters and digits more often than a name."""
+    if MIXED.search(word) or AWS_SECRET.fullmatch(word):
+        return True
+    return 3 * len(SYLLABLE.findall(word)) > len(word) and not WORDS.fullmatch(word)

@@ -1,25 +1,29 @@
 """The words before a number often say what it is: "call 5550132", but "order 5550132"."""
 
 import re
+from bisect import bisect
+from typing import NamedTuple
 
-LOOK_BACK = 64  # characters
+from .matches import Match
+
+NEAR = 64  # how many characters back a label may stand
+LOOK_BACK = 100  # the same, for one that begins a phrase such as "Phone for the booking:"
 
 WORDS = {
     "phone": """
         phone phones telephone tel ph mob mobile cell cellphone landline fax hotline helpline
-        call calls calling called ring dial text texts sms message messages voicemail whatsapp
-        reach reachable contact answering msisdn
-        telefon telefonnummer rufnummer handy handynummer mobil anrufen rufen erreichbar
-        téléphone tél portable appelez appeler joindre teléfono telefono móvil celular cel
-        llame llama llamar llámame telefone telemóvel fone ligue cellulare chiama chiamami
-        telefoon telefoonnummer mobiel bel gsm tlf tfn puh puhelin telefonu zadzwoń telepon
-        телефон телефону тел моб звоните τηλ τηλέφωνο טלפון هاتف جوال تلفن फोन फ़ोन मोबाइल
+        telephones mobiles cellphones whatsapp contact contacts msisdn
+        telefon telefonnummer rufnummer handy handynummer mobil
+        téléphone tél portable teléfono telefono móvil celular cel
+        telefone telemóvel fone cellulare
+        telefoon telefoonnummer mobiel gsm tlf tfn puh puhelin telefonu telepon
+        телефон телефону тел моб τηλ τηλέφωνο טלפון هاتف جوال تلفن फोन फ़ोन मोबाइल
         電話 电话 手机 手機 携帯 전화 휴대폰 โทร
     """,
     "card": "card cards cc visa mastercard maestro amex karte kreditkarte carte tarjeta cartão",
     "ip": "ip ipv host server",
     "ssn": "ssn ssns ss social itin",
-    "key": "key apikey token secret bearer authorization",
+    "key": "key keys apikey token tokens secret bearer authorization",
     "other": """
         booking bookings reservation confirmation order orders invoice receipt ticket tickets
         reference ref tracking parcel case id code pin serial sku isbn issn ean upc imei part
@@ -27,48 +31,122 @@ WORDS = {
         price cost costs total amount balance paid pay fare sum population pages pp between
         date born timestamp time epoch zip postcode postal box suite apt unit room
         version versions ver v rv build release firmware section
+        values size sizes shape bytes length offset port ports pid inode seed bug bugs closes
         usd eur gbp chf jpy inr rs kr
         buchung buchungsnummer bestellung bestellnummer rechnung commande réservation facture
         reserva pedido factura prenotazione ordine заказ 订单 注文 予約 〒
     """,
 }
+# These lead up to a phone number too, but they cannot be the heading of one.
+CALLING = """
+    call calls calling called ring dial text texts sms message messages voicemail reach reachable
+    answering anrufen rufen erreichbar appelez appeler joindre llame llama llamar llámame ligue
+    chiama chiamami bel zadzwoń звоните
+"""
 KIND_OF = {word: kind for kind, words in WORDS.items() for word in words.split()}
+NOUNS = frozenset(word for word, kind in KIND_OF.items() if kind != "other")
+KIND_OF |= dict.fromkeys(CALLING.split(), "phone")
 FILLER = """
     is was are s a the my me us him her them your our his their it at on to or and of
-    no nr num number numbers security new please de du le est au es el al ist unter
+    no nr num number numbers security new please null none de du le est au es el al ist unter
 """
 SKIPPED = frozenset(FILLER.split())
 
 # Labels in scripts that a plain word pattern would not split; "my number"; any other word.
 UNSPLIT = "|".join(word for word in KIND_OF if word >= "\u0900")
-WORD = re.compile(rf"{UNSPLIT}|[^\W\d_\u0900-\uffff]+")
+WORD = re.compile(rf"[^\W\d_\u0900-\uffff]+|(?=[\u0900-\uffff])(?:{UNSPLIT})")
 OWN_NUMBER = re.compile(r"\b(?:my|his|her|your|our|their|this|home|work|office) (?:new )?number")
-HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])(?!App)")  # phoneNumber, but WhatsApp
+HUMP = re.compile(r"(?=[A-Z][a-z])(?<=[a-z])(?!App)")  # phoneNumber, but WhatsApp
 NAMING = re.compile(
-    r"([^\W\d_]+)(?P<noun>[ _]?(?:numbers?|no|nr|id|code)\b\.?)?(?P<verb> is| was| of)?"
+    r"(?<![^\W\d])([^\W\d]+)(?P<noun> ?(?:numbers?|no|nr|id|code)\b\.?)?(?P<verb> is| was| of)?"
     r"""[ :#="'-]*\Z"""
 )
 
 
-def label_before(original: str, at: int, reach: int = 1) -> str | None:
+# "Phone number for the booking:" is about a phone, though "booking" is the nearest word.
+INTRODUCES = re.compile(r"""(?:[:=]| is| was| are| ist| est?| -)[\s"'*(\[]*\Z""")
+QUALIFIED = re.compile(
+    r"""(?:\ ?(?:numbers?|no\.?|nr\.?|\#))?
+    (?: \ ?[(/] | ,?\ (?:for|on|of|in|at|to|with|from|under|or|that|which|i|we|you|\w+ed
+                         |für|zur?|pour|de|du|para|del?|per|voor)\ )
+    (?:[^.!?:;=\n]|\.\w)*+ [:=]? [\s"'*(\[]*\Z""",
+    re.VERBOSE,
+)
+# What may stand between a label and a later number of its list. It is matched backwards.
+LIST = re.compile(r"""(?:[\d ,;"'()+./*\[\t\r-]++|\n(?![ \r]*\n)|llun|enoN)*+""")
+
+
+class Context(NamedTuple):
+    """What a finder may read to judge a value."""
+
+    text: str  # as it was written, starting with what led up to it
+    cells: list[Match]  # the cells of a table, each with the kind of its heading
+
+
+def label_before(context: Context, at: int, reach: int = 1) -> str | None:
     """The kind of the nearest label among the last `reach` words, not counting filler."""
-    return next(filter(None, kinds(lead_up(original, at))[:reach]), None)
+    if heading := heading_over(context, at):
+        return heading
+    subject, nearest = labels_in(context.text[max(0, at - LOOK_BACK) : at])
+    if not nearest and (first := list_start(context.text, at)) < at - NEAR // 2:
+        subject, nearest = labels_in(context.text[max(0, first - LOOK_BACK) : first])
+        reach = 1
+    return subject or next(filter(None, nearest[:reach]), None)
 
 
-def named_otherwise(original: str, at: int, kind: str) -> bool:
+def named_otherwise(context: Context, at: int, kind: str) -> bool:
     """Whether the number is said outright to be something else, as in "booking no. 0123"."""
-    before = lead_up(original, at)
-    naming = NAMING.search(before, max(0, len(before) - 32))
-    if not naming or KIND_OF.get(naming[1]) != "other":
+    before = context.text[max(0, at - LOOK_BACK) : at]
+    naming = NAMING.search(in_words(before[-32:]))
+    if not naming or KIND_OF.get(naming[1]) != "other" or label_before(context, at) == kind:
         return False
-    # In "the phone for this booking is ...", the nearest word is not the label.
-    return not (naming["verb"] and not naming["noun"] and kind in kinds(before))
+    # In "the phone I gave when booking is ...", the nearest word is not the label.
+    return not (naming["verb"] and not naming["noun"] and kind in labels_in(before)[1])
 
 
-def lead_up(original: str, at: int) -> str:
-    before = original[max(0, at - LOOK_BACK) : at].replace("[PHONE]", "")
-    return OWN_NUMBER.sub("phone", HUMP.sub(" ", before).lower())
+def labels_in(before: str) -> tuple[str | None, list[str | None]]:
+    """The kind that the last phrase is about, and the kinds of the last words, nearest first."""
+    words = WORD.findall(near := in_words(before[-NEAR:]))
+    nearest = [KIND_OF.get(word) for word in reversed(words) if word not in SKIPPED]
+    if nearest and nearest[0] in (None, "other") and INTRODUCES.search(near[-16:]):
+        phrase = in_words(before)
+        for word in reversed(list(WORD.finditer(phrase))):
+            if word[0] in NOUNS and QUALIFIED.match(phrase, word.end()):
+                return KIND_OF[word[0]], nearest
+    return None, nearest
 
 
-def kinds(before: str) -> list[str | None]:
-    return [KIND_OF.get(word) for word in reversed(WORD.findall(before)) if word not in SKIPPED]
+def in_words(text: str) -> str:
+    text = HUMP.sub(" ", text.replace("[PHONE]", "")).lower().replace("_", " ")
+    return OWN_NUMBER.sub("phone", text) if "number" in text else text
+
+
+def heading_kind(heading: str) -> str | None:
+    """What a column holds: phone numbers under "Home phone", but not under "Phone price"."""
+    words = [word for word in WORD.findall(in_words(heading)) if word not in SKIPPED]
+    if words and KIND_OF.get(words[-1]) == "other" and "ssn" not in words:
+        return "other"
+    nouns = [word for word in words if word in NOUNS]
+    return KIND_OF[nouns[-1]] if nouns and len(words) <= 4 else None
+
+
+def heading_over(context: Context, at: int) -> str | None:
+    index = bisect(context.cells, at, key=lambda cell: cell.start) - 1
+    return context.cells[index].kind if index >= 0 and at < context.cells[index].end else None
+
+
+def list_start(text: str, at: int) -> int:
+    """Where the list of numbers that goes on at `at` began."""
+    numbers = LIST.match(text[:at][::-1])
+    return at - (numbers.end() if numbers else 0)
+
+
+def remembered(text: str) -> str:
+    """As much of `text` as the labels of later values can depend on."""
+    if len(text) <= 4 * LOOK_BACK:
+        return text
+    first = list_start(text, len(text))
+    if first >= len(text) - 2 * LOOK_BACK:
+        return text[-3 * LOOK_BACK :]
+    # The middle of a long list says nothing, but the words before the list do.
+    return text[max(0, first - LOOK_BACK) : first] + "," + text[-LOOK_BACK:].lstrip("ulone")

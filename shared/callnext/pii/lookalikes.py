@@ -3,6 +3,7 @@
 import re
 
 from .folding import Spans
+from .labels import Context, label_before
 
 DAY, MONTH, YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:19|20)\d\d"
 CLOCK = r"(?:[01]?\d|2[0-4])\.[0-5][05]"
@@ -21,7 +22,17 @@ LOOKALIKE = re.compile(
     )(?!\d|[./]\d)""",
     re.VERBOSE,
 )
+# In an access log, the status and the size of the reply follow the request.
+REQUEST = re.compile(r"""HTTP/\d(?:\.\d)?"? (\d{3} \d+)""")
+# Computers count in steps of 16: 512 768 1024.
+SERIES = re.compile(r"(?<![\d+)-])(?<![\d)] )[1-9]\d{1,4}(?: [1-9]\d{1,4})++(?![\d-])")
 
 
-def find(text: str, original: str) -> Spans:
-    return (found.span() for found in LOOKALIKE.finditer(text))
+def find(text: str, context: Context) -> Spans:
+    yield from (found.span() for found in LOOKALIKE.finditer(text))
+    yield from (found.span(1) for found in REQUEST.finditer(context.text))
+    for found in SERIES.finditer(text):
+        sizes = [int(size) for size in found[0].split()]
+        in_steps = sizes == sorted(sizes) and not any(size % 16 for size in sizes)
+        if in_steps and label_before(context, found.start()) != "phone":
+            yield found.span()

@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from .folding import Spans
-from .labels import label_before, named_otherwise
+from .labels import Context, label_before, named_otherwise
 
 GAP = r"(?:\ ?[-/]\ ?|\.|\ {1,2})"
 DIGIT = rf"(?:{GAP}?\d)"
@@ -46,7 +46,7 @@ UNIT = re.compile(r",\d\d\b(?![-.,]?\d)| ?(?:[$%](?!\d)|(?i:usd|eur|euros?|gbp|d
 HYPHENATED = re.compile(r"(?<=[A-Za-z]-)")
 
 
-def find_international(text: str, original: str) -> Spans:
+def find_international(text: str, context: Context) -> Spans:
     """After + or 00 comes a country code, which says how many digits belong to the number."""
     at = 0
     while found := INTERNATIONAL.search(text, at):
@@ -62,7 +62,7 @@ def find_international(text: str, original: str) -> Spans:
         number = text[at:end]
         if not end or (len(digits) < 11 and (AMOUNT.fullmatch(number) or UNIT.match(text, end))):
             continue  # +1 200 000
-        if "+" in found["prefix"] or not is_code(text, original, found.start()):
+        if "+" in found["prefix"] or not is_code(text, context, found.start()):
             unclosed = text[found.start()] == "(" and ")" not in number
             yield found.start() + unclosed, (at := with_extension(text, end))
 
@@ -90,26 +90,26 @@ def lengths_in(country_code: str) -> frozenset[int]:
     return frozenset(lengths)
 
 
-def find_ten_digits(text: str, original: str) -> Spans:
-    return find_shape(TEN_DIGITS, text, original)
+def find_ten_digits(text: str, context: Context) -> Spans:
+    return find_shape(TEN_DIGITS, text, context)
 
 
-def find_area_code(text: str, original: str) -> Spans:
-    return find_shape(AREA_CODE, text, original)
+def find_area_code(text: str, context: Context) -> Spans:
+    return find_shape(AREA_CODE, text, context)
 
 
-def find_shape(shape: re.Pattern[str], text: str, original: str) -> Spans:
+def find_shape(shape: re.Pattern[str], text: str, context: Context) -> Spans:
     """These shapes are phone numbers, unless the word before them says otherwise."""
     for found in shape.finditer(text):
-        if "(" in found[0] or not is_code(text, original, found.start()):
+        if "(" in found[0] or not is_code(text, context, found.start()):
             yield found.start(), with_extension(text, found.end())
 
 
-def is_code(text: str, original: str, start: int) -> bool:
+def is_code(text: str, context: Context, start: int) -> bool:
     """As in "booking 0123456789" and BK-0123456789, but not Tel-0123456789."""
     if HYPHENATED.match(text, start):
-        return label_before(original, start) != "phone"
-    return named_otherwise(original, start, "phone")
+        return label_before(context, start) != "phone"
+    return named_otherwise(context, start, "phone")
 
 
 def with_extension(text: str, end: int) -> int:

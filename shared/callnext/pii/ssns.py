@@ -3,7 +3,7 @@
 import re
 
 from .folding import Spans
-from .labels import label_before, named_otherwise
+from .labels import Context, label_before, named_otherwise
 
 CANDIDATE = re.compile(
     r"(?<![A-Za-z0-9+])(?<!\d[-.])"
@@ -12,11 +12,11 @@ CANDIDATE = re.compile(
 )
 
 
-def find(text: str, original: str) -> Spans:
+def find(text: str, context: Context) -> Spans:
     for found in CANDIDATE.finditer(text):
         if found[1]:
-            believed = not named_otherwise(original, found.start(), "ssn")
+            believed = not named_otherwise(context, found.start(), "ssn")
         else:
-            believed = label_before(original, found.start(), reach=3) == "ssn"
+            believed = label_before(context, found.start(), reach=3) == "ssn"
         if believed:
             yield found.span()

@@ -1,0 +1,45 @@
+"""Places where a text can be cut in two without changing what is found in it."""
+
+import re
+
+from . import ibans, phones, secrets
+from .escapes import unescaped
+from .folding import fold
+
+# Such a place follows a space or a character that no value can contain.
+CANDIDATE = re.compile(r"\n| (?![\d+])")  # matched backwards
+GOES_ON = re.compile(
+    rf"""(?:
+        [\d+][\ ()./-]{{0,4}}                        # a number, which may go on
+      | \d,?\ ?{phones.EXTENSION_WORD} | \d, | \d"   # or get an extension, or a status in a log
+      | (?<![A-Z])[A-Z]{{2}}                         # a country, or a longer part of an IBAN
+      | {ibans.START}[A-Za-z0-9\ -]{{0,60}}(?<![A-Za-z]{{5}})
+    )\ \Z""",
+    re.VERBOSE,
+)
+TWO_DIGITS = re.compile(r"[A-Za-z] ?\d\d")  # with none of these, only the last few characters count
+URL = re.compile(r"://\S*\Z")  # its password may hold any character
+
+
+def last_cut(text: str, known: int) -> int:
+    """The last such place in `text`, or 0. The first `known` characters are known to have none."""
+    end = len(text)
+    backwards = fold(text[known:])[::-1]
+    at = 0
+    while candidate := CANDIDATE.search(backwards, at):
+        cut, at = end - candidate.start(), candidate.end()
+        if key := secrets.UNFINISHED.search(text, 0, cut):
+            at = end - key.start()
+        elif is_safe(text[max(0, cut - 400) : cut]):
+            return cut
+    return 0
+
+
+def is_safe(lead: str) -> bool:
+    """Whether a cut may follow `lead`, which ends in a space or a break."""
+    if lead[-1] == "\n":
+        return True
+    if not lead[-1].isspace() and URL.search(lead):
+        return False
+    recent = fold(unescaped(lead)[-72:])
+    return not GOES_ON.search(recent, 0 if TWO_DIGITS.search(recent) else max(0, len(recent) - 16))

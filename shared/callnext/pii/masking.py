@@ -1,0 +1,67 @@
+"""Put a marker in the place of each value, in such a way that JSON stays JSON."""
+
+import json
+import re
+from collections.abc import Callable
+
+from .matches import Found, Match, merge
+
+Marker = Callable[[str, str], str]  # given the kind and the value
+
+IN_STRING = r'(?:[^"\\\n]++|\\.)*+'
+# After an opening bracket: strings, numbers, signs, and the letters of true, null and the like.
+JSON = rf'[\[{{](?:"{IN_STRING}"\s*+:?|[\s\d,.+\-\[\]{{}}aeflnrstuyiEIN]++)*+'
+OPEN_STRING = rf'"{IN_STRING}(?P<escape>\\)?'
+JSON_AT_END = re.compile(
+    rf'(?:[^\[{{]++|{JSON}(?!(?:"{IN_STRING}\\?)?\Z))*+(?P<json>{JSON})?(?P<string>{OPEN_STRING})?'
+)
+# A place in JSON is kept as the shortest text that leads to the same place.
+PLACE_AFTER = {"[": "[", ",": "[", ":": '["":', '"': '[""'}
+NUMBER_CHARS = "0123456789.+-eE"
+NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?(?=[\s,\]}]|\Z)")
+
+
+def mask(text: str, matches: Found, marker: Marker | None = None) -> str:
+    """`text` with each match replaced by its kind, such as [EMAIL], or by `marker(kind, value)`.
+
+    A marker that returns the value leaves it as it is. In JSON, a hidden number becomes a string.
+    """
+    matches = merge(matches)
+    return Masker(marker).write(text, matches) if matches else text
+
+
+class Masker:
+    """Masks a text piece by piece, and remembers whether the last piece ended inside JSON."""
+
+    def __init__(self, marker: Marker | None) -> None:
+        self.marker = marker or (lambda kind, value: f"[{kind.upper()}]")
+        self.place = ""
+
+    def write(self, text: str, matches: list[Match]) -> str:
+        pieces, done = [], 0
+        for kind, start, end in matches:
+            value = text[start:end]
+            if end <= done or (new := self.marker(kind, value)) == value:
+                continue
+            # A number in JSON goes whole, with its sign and its decimals.
+            first = done + len(text[done:start].rstrip(NUMBER_CHARS))
+            self.read(text[done:first])
+            number = NUMBER.match(text, first) if self.place in ("[", '["":') else None
+            if number and number.end() >= end:
+                start, end, new = first, number.end(), json.dumps(new, ensure_ascii=False)
+            elif self.place in ('["', '["\\'):
+                new = json.dumps(new, ensure_ascii=False)[1:-1]
+            self.read(text[first:end])
+            pieces += [text[done:start], new]
+            done = end
+        self.read(text[done:])
+        return "".join([*pieces, text[done:]])
+
+    def read(self, text: str) -> None:
+        found = JSON_AT_END.match(self.place + text)
+        if not found or not found["json"]:
+            self.place = ""
+        elif found["string"]:
+            self.place = '["' + (found["escape"] or "")
+        else:
+            self.place = PLACE_AFTER.get(found["json"].rstrip()[-1], "[0")
