@@ -1,4 +1,7 @@
+import json
+import random
 import re
+import string
 
 import phonenumbers
 import pytest
@@ -6,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stdnum import luhn
 
-from callnext.pii import Match, StreamRedactor, find_pii, mask, redact
+from callnext.pii import Match, StreamRedactor, find_pii, mask, merge, redact
 
 # Keys are put together here, so that no secret scanner takes them for real ones.
 BODY = "a1B2c3D4e5F6g7H8i9J0"
@@ -48,6 +51,24 @@ LABELLED = [
     ("4155550132 (mobile)", "[PHONE] (mobile)"),
     ("The phone for this booking is 415-555-0132", "The phone for this booking is [PHONE]"),
     ("Confirm my booking on 020 7946 0958", "Confirm my booking on [PHONE]"),
+    ("Phone number for the booking: 415-555-0132", "Phone number for the booking: [PHONE]"),
+    ("Mobile (for order BK-12): 4155550132", "Mobile (for order BK-12): [PHONE]"),
+    (
+        "The phone I gave you for my stay is 4155550132",
+        "The phone I gave you for my stay is [PHONE]",
+    ),
+    ("phone_for_booking=4155550132", "phone_for_booking=[PHONE]"),
+    ("My SSN for the account: 123-45-6789", "My SSN for the account: [SSN]"),
+    ("SSN / tax ID: 123456789", "SSN / tax ID: [SSN]"),
+    ("IP address of the account: 192.0.2.1", "IP address of the account: [IP]"),
+    ("The card used for this order: 501800000009", "The card used for this order: [CARD]"),
+    ("Call 512 768 1024", "Call [PHONE]"),
+    ("postgres://admin:hunter2@db.internal/x", "postgres://admin:[SECRET]@db.internal/x"),
+    ("redis://:p@ss€😀w0rd!@localhost:6379", "redis://:[SECRET]@localhost:6379"),
+    ("amqp://kim:a/b#c@192.0.2.1/", "amqp://kim:[SECRET]@[IP]/"),
+    ("smtp://kim@example.org:1234@mail.example.org", "smtp://[EMAIL]:[SECRET]@mail.example.org"),
+    ("https://example.org:8080/?to=kim@example.org", "https://example.org:8080/?to=[EMAIL]"),
+    ("kim@example.org.pdf kim@example.org:hunter2", "[EMAIL].pdf [EMAIL]:hunter2"),
     ("SSN: 123456789", "SSN: [SSN]"),
     (f"api_key={BODY}", "api_key=[API_KEY]"),
     (f"Authorization: Bearer {BODY}", "Authorization: Bearer [API_KEY]"),
@@ -82,6 +103,14 @@ HARMLESS = [
     "10 20 30 40, 1 2 3 4 5 6 7 8 9 10, 2019 2020 2021 2022",
     "ISBN 978-0-306-40615-7, 550e8400-e29b-41d4-a716-446655440000, 00:1A:2B:3C:4D:5E",
     "a[1::2] Face::add logo@2x.png react@18.2.0 @kim sk-learn-for-beginners",
+    "git@code.example.org:travel/desk.git ssh://git@example.org/x deploy@example.org:/var/www",
+    "icon@2x.svg icon@1.5x.png getty@tty1.service react@18.2.0-rc.one",
+    '"GET / HTTP/1.1" 200 5123, values: 512 768 1024, [256 512 1024], U+2293-2294',
+    "npm_package_devDependencies_typescript hf_hub_download_with_Retry key: X25519SigningPublicKey",
+    "zlib (1:1.2.3.4-1) zlib_1.2.3.4-1_all.deb, version to 4.4.0.1",
+    "postgres://admin:${PASSWORD}@db/x http://localhost:8080/@kim",
+    "It starts with -----BEGIN " + "PRIVATE KEY----- and ends much the same.",
+    "My phone is broken. Booking: 415-555-0132. Phone about order 4155550132",
     "Call me at 10.30 on 2024-05-01, or between 0900-1700",
     "4111 1111 1111 1112, 4000 0566 5566 5557, GB83WEST12345698765432, 000-12-3456, 256.1.1.1",
 ]
@@ -128,6 +157,71 @@ def test_a_mobile_number_of_every_country():
             assert redact(phonenumbers.format_number(number, style)) == "[PHONE]", region
         national = phonenumbers.format_number(number, formats.NATIONAL)
         assert redact(f"Phone: {national}") == "Phone: [PHONE]", region
+
+
+NUMBERS = [4155550100 + n for n in range(300)]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda numbers: json.dumps({"phones": numbers, "ids": NUMBERS}),
+        lambda numbers: json.dumps({"phones": [None, *map(str, numbers)]}, indent=4),
+        lambda numbers: "phones:\n" + "".join(f"  - {each}\n" for each in numbers) + "\n4155550132",
+        lambda numbers: "Mobile numbers: " + ", ".join(map(str, numbers)),
+    ],
+)
+def test_a_label_reaches_the_end_of_its_list(write):
+    text = write(NUMBERS)
+    assert redact(text) == streamed(text) == write(["[PHONE]"] * len(NUMBERS))
+
+
+@pytest.mark.parametrize(
+    "row", ["{},{},{},{}\n", "{};{};{};{}\r\n", "{}\t{}\t{}\t{}\n", "| {} | {} | {} | {} |\n"]
+)
+@pytest.mark.parametrize("wrap", [str, lambda table: json.dumps({"table": table})])
+def test_a_heading_labels_its_column(row, wrap):
+    def table(phone, ssn):
+        names = ['"Lee, Kim"', 'the 5" man', '"two\nlines"', ""] * 20
+        rows = [row.format(name, phone, 4155550199, ssn) for name in names]
+        header = row.format("Name", "Home phone", "order_id", "SSN")
+        return wrap("".join(["Guests\n", header, *rows, "\n", row.format("a", 4155550132, 1, 2)]))
+
+    text = table(4155550132, 123456789)
+    assert redact(text) == streamed(text) == table("[PHONE]", "[SSN]")
+
+
+@pytest.mark.parametrize(
+    ("data", "hidden"),
+    [
+        (["kim@münchen.de", "renée@example.org", "иван@пример.рф"], ["[EMAIL]"] * 3),
+        (["😀kim@example.org\b4111\u00a01111\u00a01111\u00a01111"], ["😀[EMAIL]\b[CARD]"]),
+        ({"téléphone": 4155550132, "n": 7}, {"téléphone": "[PHONE]", "n": 7}),
+        ({"phone": 4155550132.0}, {"phone": "[PHONE]"}),
+        ([True, -4111111111111111, [4111111111111111]], [True, "[CARD]", ["[CARD]"]]),
+        ({"a": 'say "phones": [4155550132, 1]'}, {"a": 'say "phones": [[PHONE], 1]'}),
+        ("cards [4111111111111111, 1]", "cards [[CARD], 1]"),
+        ({"a": json.dumps("renée@example.org")}, {"a": '"[EMAIL]"'}),
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_stays_json(data, hidden, indent):
+    text = json.dumps(data, indent=indent)
+    assert redact(text) == streamed(text) == json.dumps(hidden, indent=indent)
+
+
+def test_every_random_aws_key_is_hidden_whole():
+    chance = random.Random(0)
+    for _ in range(1000):
+        key = "".join(chance.choices(string.ascii_letters + string.digits + "+/", k=40))
+        assert redact(f"AWS_SECRET_ACCESS_KEY={key}") == "AWS_SECRET_ACCESS_KEY=[API_KEY]"
+
+
+def test_overlapping_matches_become_one():
+    found = merge([Match("email", 4, 9), Match("ip", 9, 12)], [("name", 0, 6), ("none", 20, 20)])
+    assert found == [Match("name", 0, 9), Match("ip", 9, 12)]
+    with pytest.raises(ValueError, match="start <= end"):
+        merge([("name", 5, 2)])
 
 
 def test_a_match_gives_the_place_and_not_the_value():

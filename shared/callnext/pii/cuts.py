@@ -11,7 +11,7 @@ CANDIDATE = re.compile(r"\n| (?![\d+])")  # matched backwards
 GOES_ON = re.compile(
     rf"""(?:
         [\d+][\ ()./-]{{0,4}}                        # a number, which may go on
-      | \d,?\ ?{phones.EXTENSION_WORD} | \d, | \d"   # or get an extension, or a status in a log
+      | \d,?\ ?{phones.EXTENSION_WORD} | \d,         # or get an extension
       | (?<![A-Z])[A-Z]{{2}}                         # a country, or a longer part of an IBAN
       | {ibans.START}[A-Za-z0-9\ -]{{0,60}}(?<![A-Za-z]{{5}})
     )\ \Z""",
@@ -24,14 +24,16 @@ URL = re.compile(r"://\S*\Z")  # its password may hold any character
 def last_cut(text: str, known: int) -> int:
     """The last such place in `text`, or 0. The first `known` characters are known to have none."""
     end = len(text)
-    backwards = fold(text[known:])[::-1]
-    at = 0
-    while candidate := CANDIDATE.search(backwards, at):
-        cut, at = end - candidate.start(), candidate.end()
-        if key := secrets.UNFINISHED.search(text, 0, cut):
-            at = end - key.start()
-        elif is_safe(text[max(0, cut - 400) : cut]):
-            return cut
+    while end > known:
+        start = max(known, end - 32)  # in prose it is near the end, so fold only a little
+        for candidate in CANDIDATE.finditer(fold(text[start:end])[::-1]):
+            cut = end - candidate.start()
+            if key := secrets.UNFINISHED.search(text, 0, cut):
+                start = key.start()
+                break
+            if is_safe(text[max(0, cut - 400) : cut]):
+                return cut
+        end = start
     return 0
 
 

@@ -18,7 +18,8 @@ from . import (
 )
 from .folding import BREAK, Spans, fold
 from .labels import Context
-from .matches import Match, merge, moved
+from .matches import Found, Match, merge, moved
+from .spots import SIGN, spots
 
 # A finder is given the folded text, with all that was found so far blanked out, and a context in
 # which it can read labels. It runs only if a quick search shows a sign of what it looks for.
@@ -27,7 +28,7 @@ SIGNS: dict[str, list[tuple[str, Callable[[str, Context], Spans]]]] = {
     r"-----BEGIN": [("secret", secrets.find_private_keys)],
     r"://": [("secret", secrets.find_passwords)],
     r"@|%40": [("email", emails.find)],
-    r"[ \n][^ \n]{19}": [("api_key", keys.find)],
+    r"(?<![^ \n])[^ \n]{19}": [("api_key", keys.find)],
     r"\d\d(?:(?<=[A-Za-z]{2}..)|(?<=[A-Z]{2} ..))": [("iban", ibans.find)],
     r":[0-9A-Fa-f]{0,4}:": [("ip", ips.find_v6)],
     r"\.\d+\.\d+\.\d": [("ip", ips.find_v4)],
@@ -47,26 +48,26 @@ FINDERS = [(re.compile(sign, re.ASCII), finders) for sign, finders in SIGNS.item
 
 def search(text: str, before: str, cells: list[Match]) -> list[Match]:
     """The values in `text`, which has no escapes left. `before` is read only for labels."""
-    offset = len(before) + 1
-    left = BREAK * offset + fold(text)
-    context = Context(BREAK + before + text, moved(cells, offset))
-    matches: list[Match] = []
+    whole, offset, cells = before + text, len(before), cells and moved(cells, len(before))
+    found = [
+        (kind, start + first, start + last)
+        for start, end in spots(text)
+        for kind, first, last in search_spot(text[start:end], Context(whole, offset + start, cells))
+        if kind
+    ]
+    # Where two readings overlap, either may be the true one, so both are covered.
+    return merge(found) if found else []
+
+
+def search_spot(spot: str, context: Context) -> Found:
+    left = fold(spot)
     for sign, finders in FINDERS:
-        if not sign.search(left, offset - 1):
+        if not sign.search(left):
             continue
         for kind, find in finders:
-            # Where two readings overlap, either may be the true one, so both are covered.
-            if found := [(kind, *span) for span in find(left, context) if span[0] >= offset]:
-                left = blanked(left, merged := merge(found))
-                matches += merged if kind else []
-                if not sign.search(left, offset - 1):
-                    break
-    return moved(merge(matches), -offset) if matches else []
-
-
-def blanked(text: str, matches: list[Match]) -> str:
-    pieces, done = [], 0
-    for _, start, end in matches:
-        pieces += [text[done:start], BREAK * (end - start)]
-        done = end
-    return "".join([*pieces, text[done:]])
+            unchanged = left
+            for start, end in find(unchanged, context):
+                yield kind, start, end
+                left = left[:start] + BREAK * (end - start) + left[end:]
+            if left is not unchanged and not SIGN.search(left):
+                return

@@ -9,18 +9,20 @@ from .labels import Context, label_before
 from .matches import Match
 
 ADDRESS = r"(?<![\w.%+'-])[\w.%+'-]+(?:@|%40?)[\w.-]*+"
+GAP = r"(?:\.|[ ()+/-]{0,4})"
 BEGINNINGS = [
-    re.compile(pattern, re.VERBOSE)
+    re.compile(pattern)
     for pattern in (
         ADDRESS,
-        rf"[+(]*+\ ?\d(?:[\ ()+/-]{{0,4}}\d|\.\d)*+(?:[\ ()+/-]{{1,4}}|\.|,?\ ?{phones.EXTENSION_WORD}\ ?)?",
-        rf"\b(?:IBAN)?(?:[A-Za-z]{{2}}|[A-Z]{{2}}\ )\d(?:\d(?:{ibans.GAP}?[A-Za-z0-9]){{0,30}}[\ -]?)?",
+        rf"(?:[+(]{{1,2}} ?)?\d(?:{GAP}\d)*+(?:,? ?{phones.EXTENSION_WORD} ?\d*|{GAP})",
+        r"\b(?:IBAN)?(?:[A-Za-z]{2}|[A-Z]{2} )\d"
+        rf"(?:\d(?:{ibans.GAP}?[A-Za-z0-9]){{0,30}}{ibans.GAP}?)?",
         r"(?<![\w:])(?=[A-Fa-f:]*\d|[A-Fa-f]*::)[\dA-Fa-f:]++[\d.]*+",  # IPv6
-        rf"(?<![\w-])(?:{keys.ISSUER}|A[KS]IA|SG\.|eyJ)[\w.-]*+",
+        rf"(?<![\w-])(?x:{keys.ISSUER}|A[KS]IA|SG\.|eyJ)[\w.-]*+",
     )
 ]
 # These may hold any character, so they are sought in the text as it was written.
-SECRET = re.compile(rf"(?:(?<=-----)BEGIN[A-Z0-9 ]*+-*+\s*+\S*+|{secrets.USER}(?!\d+/)[^\s\"]*+)\Z")
+SECRET = re.compile(rf"(?:-----BEGIN[A-Z0-9 ]*+-*+\s*+\S*+|{secrets.USER}(?!\d+/)[^\s\"]*+)\Z")
 LAST_WORD = re.compile(r"(?<![\w+/~.-])[\w+/~.-]++\Z")
 ASSIGNED = re.compile(r"""(?:[:=]|(?i:bearer))[ "']*\Z""")
 CODE = re.compile(r"(?<=[A-Z]{2}-)\d{1,6}\Z")  # BK-123456
@@ -29,7 +31,7 @@ CODE = re.compile(r"(?<=[A-Z]{2}-)\d{1,6}\Z")  # BK-123456
 BEFORE_DOTS = {
     "email": r"(?<![\w.%+'-])\w[\w.%+'-]*+@[A-Za-z](?:[\w-]|\.\w)*+",
     "iban": r"\b[A-Z]{2}\d\d ?[A-Z\d]{4}(?: ?[A-Z\d]){4,26}",
-    "card": r"(?<![\w.])(?<!\d[ -])[2-6]\d{3}(?:\d{8,14}|[ -]\d{4,6}(?:[ -]\d{1,5}){1,3})",
+    "card": r"(?<![\w.])(?<!\d[ -])(?!20)[2-6]\d{3}(?:\d{8,14}|[ -]\d{4,6}(?:[ -]\d{1,5}){1,3})",
     "ssn": r"(?<![\w.-])\d{3}-\d\d-\d{1,3}",
     "phone": r"(?<![\w.-])(?:\(\d{3}\) ?|\d{3}-)\d{3}-\d{1,3}",
 }
@@ -45,15 +47,15 @@ def start_of_half(text: str, before: str) -> int:
     if escape := escapes.UNFINISHED.search(text):
         text = text[: escape.start()]
     plain = escapes.unescaped(text)
-    folded, context = fold(plain), Context(before + plain, [])
+    folded, context = fold(plain), Context(before + plain, len(before), [])
     starts = [len(plain)]
     for pattern in BEGINNINGS:
         starts += [found.start() for found in pattern.finditer(folded) if found.end() == len(plain)]
-    if (code := CODE.search(folded)) and not label_before(context, len(before) + code.start()):
+    if (code := CODE.search(folded)) and not label_before(context, code.start()):
         starts = [start for start in starts if start != code.start()]
     if secret := SECRET.search(plain):
         starts.append(secret.start())
-    if (word := LAST_WORD.search(folded)) and is_key(word[0], context, len(before) + word.start()):
+    if (word := LAST_WORD.search(folded)) and is_key(word[0], context, word.start()):
         starts.append(word.start())
     return escapes.as_written([Match("", min(starts), len(plain))], text)[0].start
 
@@ -61,5 +63,5 @@ def start_of_half(text: str, before: str) -> int:
 def is_key(word: str, context: Context, at: int) -> bool:
     """As in "api_key=ab" and "the key is a1B", but not "the key is under"."""
     ordinary = word.rstrip(".").isalpha() and word.islower()
-    assigned = ASSIGNED.search(context.text, max(0, at - 16), at)
+    assigned = ASSIGNED.search(context.before(at))
     return bool(assigned or not ordinary) and label_before(context, at) == "key"

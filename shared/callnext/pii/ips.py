@@ -14,6 +14,10 @@ V4 = re.compile(
     rf"(?:{BYTE}(?:\.{BYTE}){{3}}|{PADDED}(?:\.{PADDED}){{3}}(?<!000))"
     r"(?![A-Za-z0-9]|\.\d)"
 )
+VERSION = re.compile(r"[Vv]ersions? (?:to|from) \Z")
+# The version of a package, as in "zlib (1:1.2.3.4-1)" and zlib_1.2.3.4-1_all.deb.
+PACKAGE = re.compile(r"[(_](?:\d:)?\Z")
+REVISION = re.compile(r"[-+~](?:\d(?!\d|\.\d+\.)|dfsg)")
 V6 = re.compile(
     r"(?<![a-z0-9])(?:[0-9a-f]{1,4}|(?<![\[\]):]):)(?::[0-9a-f]{0,4}){1,8}"
     r"(?:(?:\.\d{1,3}){3})?(?![a-z0-9])",
@@ -23,6 +27,9 @@ V6 = re.compile(
 
 def find_v4(text: str, context: Context) -> Spans:
     for found in V4.finditer(text):
+        lead = context.before(found.start(), 16)
+        if VERSION.search(lead) or (PACKAGE.search(lead) and REVISION.match(text, found.end())):
+            continue
         if not named_otherwise(context, found.start(), "ip"):
             yield found.span()
 

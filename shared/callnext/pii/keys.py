@@ -27,7 +27,8 @@ LONG_WORD = re.compile(r"(?<![\w+/~-])[\w+/~-]{20,}+(?=((?:\.[\w+/~-]++)*+={0,2}
 REST = re.compile(r"(?:[\w+/~=-]|\.(?=\w)|\\++[u/])*+", re.ASCII)  # of a very long key, as written
 
 # sk-learn-for-beginners, npm_package_devDependencies and NPM_CONFIG_CACHE are made of words.
-WORDS = re.compile(r"(?:(?:[a-z]{1,19}+(?:[A-Z][a-z]{2,}+)*+\d?|[A-Z]{2,12}|\d{1,4})(?:[_-]+|\Z))+")
+WORD = r"[a-z]{1,19}+|(?:[a-z]{1,12}+)?(?:[A-Z][a-z]{2,}+)++|[A-Z]{2,12}+|[a-z]{1,8}+\d|\d\d?"
+WORDS = re.compile(rf"(?>(?:{WORD})(?:[_-]++|\Z))++")
 SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 MIXED = re.compile(r"\d[A-Za-z]+\d")
 AWS_SECRET = re.compile(r"(?=.*[a-z])(?=(?:[^A-Z]*[A-Z]){7})[A-Za-z0-9+/]{40}")
@@ -44,6 +45,8 @@ def find(text: str, context: Context) -> Spans:
 
 def is_random(word: str) -> bool:
     """Random text changes between capitals, small letters and digits more often than a name."""
+    if word.endswith(("Key", "Token", "Secret")) and not AWS_SECRET.fullmatch(word):
+        return False  # X25519PublicKey
     if MIXED.search(word) or AWS_SECRET.fullmatch(word):
         return True
     return 3 * len(SYLLABLE.findall(word)) > len(word) and not WORDS.fullmatch(word)

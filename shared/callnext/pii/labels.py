@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from string import ascii_letters
 from typing import NamedTuple
 
 from .matches import Match
@@ -56,7 +57,7 @@ SKIPPED = frozenset(FILLER.split())
 UNSPLIT = "|".join(word for word in KIND_OF if word >= "\u0900")
 WORD = re.compile(rf"[^\W\d_\u0900-\uffff]+|(?=[\u0900-\uffff])(?:{UNSPLIT})")
 OWN_NUMBER = re.compile(r"\b(?:my|his|her|your|our|their|this|home|work|office) (?:new )?number")
-HUMP = re.compile(r"(?=[A-Z][a-z])(?<=[a-z])(?!App)")  # phoneNumber, but WhatsApp
+HUMP = re.compile(r"[A-Z](?<=[a-z].)(?!pp)(?=[a-z])")  # phoneNumber, but WhatsApp
 NAMING = re.compile(
     r"(?<![^\W\d])([^\W\d]+)(?P<noun> ?(?:numbers?|no|nr|id|code)\b\.?)?(?P<verb> is| was| of)?"
     r"""[ :#="'-]*\Z"""
@@ -66,7 +67,7 @@ NAMING = re.compile(
 # "Phone number for the booking:" is about a phone, though "booking" is the nearest word.
 INTRODUCES = re.compile(r"""(?:[:=]| is| was| are| ist| est?| -)[\s"'*(\[]*\Z""")
 QUALIFIED = re.compile(
-    r"""(?:\ ?(?:numbers?|no\.?|nr\.?|\#))?
+    r"""(?:\ ?(?:numbers?|no\.?|nr\.?|\#|address))?
     (?: \ ?[(/] | ,?\ (?:for|on|of|in|at|to|with|from|under|or|that|which|i|we|you|\w+ed
                          |für|zur?|pour|de|du|para|del?|per|voor)\ )
     (?:[^.!?:;=\n]|\.\w)*+ [:=]? [\s"'*(\[]*\Z""",
@@ -77,76 +78,92 @@ LIST = re.compile(r"""(?:[\d ,;"'()+./*\[\t\r-]++|\n(?![ \r]*\n)|llun|enoN)*+"""
 
 
 class Context(NamedTuple):
-    """What a finder may read to judge a value."""
+    """What a finder may read to judge a value. Its places count from `start`."""
 
-    text: str  # as it was written, starting with what led up to it
-    cells: list[Match]  # the cells of a table, each with the kind of its heading
+    text: str  # as it was written, beginning with what led up to it
+    start: int
+    cells: list[Match]  # the cells of a table in `text`, each with the kind of its heading
+
+    def before(self, at: int, size: int = LOOK_BACK) -> str:
+        at += self.start
+        return self.text[max(0, at - size) : at]
+
+    def written(self, size: int) -> str:
+        return self.text[self.start : self.start + size]
 
 
 def label_before(context: Context, at: int, reach: int = 1) -> str | None:
     """The kind of the nearest label among the last `reach` words, not counting filler."""
-    if heading := heading_over(context, at):
+    if context.cells and (heading := heading_over(context.cells, context.start + at)):
         return heading
-    subject, nearest = labels_in(context.text[max(0, at - LOOK_BACK) : at])
-    if not nearest and (first := list_start(context.text, at)) < at - NEAR // 2:
-        subject, nearest = labels_in(context.text[max(0, first - LOOK_BACK) : first])
-        reach = 1
-    return subject or next(filter(None, nearest[:reach]), None)
+    subject, nearest = labels_in(context.before(at))
+    label = subject or next(filter(None, nearest[:reach]), None)
+    if label or list_size(context.before(at, NEAR // 2)) < NEAR // 2:
+        return label
+    # Far down a list, the label is the one before its first number.
+    first = at - list_size(context.text[: context.start + at])
+    subject, nearest = labels_in(context.before(first))
+    return subject or next(iter(nearest), None)
 
 
 def named_otherwise(context: Context, at: int, kind: str) -> bool:
     """Whether the number is said outright to be something else, as in "booking no. 0123"."""
-    before = context.text[max(0, at - LOOK_BACK) : at]
-    naming = NAMING.search(in_words(before[-32:]))
+    naming = NAMING.search(lowered(context.before(at, 32)))
     if not naming or KIND_OF.get(naming[1]) != "other" or label_before(context, at) == kind:
         return False
     # In "the phone I gave when booking is ...", the nearest word is not the label.
-    return not (naming["verb"] and not naming["noun"] and kind in labels_in(before)[1])
+    return not (naming["verb"] and not naming["noun"] and kind in labels_in(context.before(at))[1])
 
 
 def labels_in(before: str) -> tuple[str | None, list[str | None]]:
     """The kind that the last phrase is about, and the kinds of the last words, nearest first."""
-    words = WORD.findall(near := in_words(before[-NEAR:]))
-    nearest = [KIND_OF.get(word) for word in reversed(words) if word not in SKIPPED]
-    if nearest and nearest[0] in (None, "other") and INTRODUCES.search(near[-16:]):
-        phrase = in_words(before)
+    near = before[-NEAR:]
+    if before[-NEAR - 1 : -NEAR].isalpha():
+        near = near.lstrip(ascii_letters)  # the end of "hotel" is not "tel"
+    nearest = [KIND_OF.get(word) for word in reversed(words_in(near))]
+    if nearest and nearest[0] in (None, "other") and INTRODUCES.search(before[-16:].lower()):
+        phrase = lowered(before)
         for word in reversed(list(WORD.finditer(phrase))):
             if word[0] in NOUNS and QUALIFIED.match(phrase, word.end()):
                 return KIND_OF[word[0]], nearest
     return None, nearest
 
 
-def in_words(text: str) -> str:
-    text = HUMP.sub(" ", text.replace("[PHONE]", "")).lower().replace("_", " ")
+def words_in(text: str) -> list[str]:
+    return [word for word in WORD.findall(lowered(text)) if word not in SKIPPED]
+
+
+def lowered(text: str) -> str:
+    text = HUMP.sub(lambda hump: " " + hump[0], text.replace("[PHONE]", ""))
+    text = text.lower().replace("_", " ")
     return OWN_NUMBER.sub("phone", text) if "number" in text else text
 
 
 def heading_kind(heading: str) -> str | None:
     """What a column holds: phone numbers under "Home phone", but not under "Phone price"."""
-    words = [word for word in WORD.findall(in_words(heading)) if word not in SKIPPED]
+    words = words_in(heading)
     if words and KIND_OF.get(words[-1]) == "other" and "ssn" not in words:
         return "other"
     nouns = [word for word in words if word in NOUNS]
     return KIND_OF[nouns[-1]] if nouns and len(words) <= 4 else None
 
 
-def heading_over(context: Context, at: int) -> str | None:
-    index = bisect(context.cells, at, key=lambda cell: cell.start) - 1
-    return context.cells[index].kind if index >= 0 and at < context.cells[index].end else None
+def heading_over(cells: list[Match], at: int) -> str | None:
+    index = bisect(cells, at, key=lambda cell: cell.start) - 1
+    return cells[index].kind if index >= 0 and at < cells[index].end else None
 
 
-def list_start(text: str, at: int) -> int:
-    """Where the list of numbers that goes on at `at` began."""
-    numbers = LIST.match(text[:at][::-1])
-    return at - (numbers.end() if numbers else 0)
+def list_size(text: str) -> int:
+    """The length of the list of numbers in which `text` ends."""
+    numbers = LIST.match(text[::-1])
+    return numbers.end() if numbers else 0
 
 
 def remembered(text: str) -> str:
     """As much of `text` as the labels of later values can depend on."""
-    if len(text) <= 4 * LOOK_BACK:
+    if len(text) <= 5 * LOOK_BACK:
         return text
-    first = list_start(text, len(text))
-    if first >= len(text) - 2 * LOOK_BACK:
+    if (size := list_size(text)) <= 2 * LOOK_BACK:
         return text[-3 * LOOK_BACK :]
     # The middle of a long list says nothing, but the words before the list do.
-    return text[max(0, first - LOOK_BACK) : first] + "," + text[-LOOK_BACK:].lstrip("ulone")
+    return text[:-size][-LOOK_BACK:] + "," + text[-LOOK_BACK - 4 :].lstrip("ulone")

@@ -78,7 +78,7 @@ def has_layout(text: str, context: Context, start: int, end: int) -> bool:
         return True
     if len(groups) == 2 or ("-" in number and len(number) < 12 and number[0] != "0"):
         # Beside a name, these are a house number and a postcode.
-        before = fold(context.text[max(0, start - 30) : start])
+        before = fold(context.before(start, 30))
         return not NAME_AFTER.match(text, end) and not NAME_BEFORE.search(before)
     counting_up = layout.startswith("2 2 2") and number.split() == sorted(groups)
     return not counting_up and not AMOUNT.fullmatch(number)

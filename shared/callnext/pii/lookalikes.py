@@ -8,7 +8,7 @@ from .labels import Context, label_before
 DAY, MONTH, YEAR = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])", r"(?:19|20)\d\d"
 CLOCK = r"(?:[01]?\d|2[0-4])\.[0-5][05]"
 LOOKALIKE = re.compile(
-    rf"""(?<![\d+])(?<!\d[./])(?=\d)(?:
+    rf"""(?=\d\d?[-./:]|\d{{4}}[-./\ ])(?<![\d+])(?<!\d[./])(?:
         \d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?             # 9:30, 09:30:15.250
       | (?<!\d-)(?:
             {YEAR}[-./]{MONTH}[-./]{DAY}             # 2024-05-01
@@ -22,17 +22,24 @@ LOOKALIKE = re.compile(
     )(?!\d|[./]\d)""",
     re.VERBOSE,
 )
-# In an access log, the status and the size of the reply follow the request.
-REQUEST = re.compile(r"""HTTP/\d(?:\.\d)?"? (\d{3} \d+)""")
-# Computers count in steps of 16: 512 768 1024.
-SERIES = re.compile(r"(?<![\d+)-])(?<![\d)] )[1-9]\d{1,4}(?: [1-9]\d{1,4})++(?![\d-])")
+SINGLE_DIGITS = re.compile(r"\d(?<!\d\d)(?: \d\b){19,}")  # too many for a number read aloud
+CODE_POINTS = re.compile(r"U\+[\dA-F]{4}-[\dA-F]{4}\b")
+SERIES = re.compile(r"[1-9](?<![\d+)-].)(?<![\d)] .)\d{1,9}+(?: \d{1,10}+)++(?!-)")
+REQUEST = re.compile(r"""HTTP/\d(?:\.\d)?"? \Z""")
 
 
 def find(text: str, context: Context) -> Spans:
-    yield from (found.span() for found in LOOKALIKE.finditer(text))
-    yield from (found.span(1) for found in REQUEST.finditer(context.text))
-    for found in SERIES.finditer(text):
-        sizes = [int(size) for size in found[0].split()]
-        in_steps = sizes == sorted(sizes) and not any(size % 16 for size in sizes)
-        if in_steps and label_before(context, found.start()) != "phone":
+    for pattern in (LOOKALIKE, SINGLE_DIGITS, CODE_POINTS):
+        for found in pattern.finditer(text):
             yield found.span()
+    for found in SERIES.finditer(text):
+        if is_technical([int(size) for size in found[0].split()], context, found.start()):
+            yield found.span()
+
+
+def is_technical(numbers: list[int], context: Context, at: int) -> bool:
+    """A status and a size in an access log, or sizes that rise in steps of 16: 512 768 1024."""
+    if REQUEST.search(context.before(at, 12)):
+        return True
+    in_steps = numbers == sorted(numbers) and not any(number % 16 for number in numbers)
+    return in_steps and label_before(context, at) != "phone"

@@ -35,7 +35,7 @@ class Masker:
 
     def __init__(self, marker: Marker | None) -> None:
         self.marker = marker or (lambda kind, value: f"[{kind.upper()}]")
-        self.place = ""
+        self.place: str | None = None  # until something has been read
 
     def write(self, text: str, matches: list[Match]) -> str:
         pieces, done = [], 0
@@ -58,6 +58,10 @@ class Masker:
         return "".join([*pieces, text[done:]])
 
     def read(self, text: str) -> None:
+        if not text:
+            return
+        if self.place is None:  # JSON may be one string, with no brackets
+            self.place = "[" if text[0] == '"' else ""
         found = JSON_AT_END.match(self.place + text)
         if not found or not found["json"]:
             self.place = ""

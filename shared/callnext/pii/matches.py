@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 Found = Iterable[tuple[str, int, int]]  # matches, or plain tuples like them
@@ -19,7 +20,7 @@ class Match(NamedTuple):
 def merge(*found: Found) -> list[Match]:
     """All these matches in order. Those that overlap become one, of the kind that starts first."""
     result: list[Match] = []
-    for kind, start, end in sorted(chain(*found), key=lambda match: (match[1], -match[2])):
+    for kind, start, end in sorted(chain(*found), key=itemgetter(1)):
         if start > end or start < 0:
             raise ValueError(f"A match needs 0 <= start <= end, but got {start} and {end}.")
         if result and start < result[-1].end:

@@ -18,11 +18,11 @@ EXTENSION_WORD = r"(?i:x|ext|extn|extension|poste|ramal|int)[.:]?"
 EXTENSION = re.compile(rf",? ?{EXTENSION_WORD} ?\d{{1,6}}(?!\d)")
 
 INTERNATIONAL = re.compile(
-    rf"(?<!\d)(?P<prefix>\(?\+\ ?\(?|{BEGINS}\(?(?:00|011(?=[\ -]))[\ -]?)"
+    rf"(?=[(+0])(?<!\d)(?P<prefix>\(?\+\ ?\(?|{BEGINS}\(?(?:00|011(?=[\ -]))[\ -]?)"
     rf"[1-9]\d*+\)?(?:{GAP}?{GROUP}){{0,12}}"
 )
 TEN_DIGITS = re.compile(
-    rf"""{BEGINS}(?:[018](?:[\ .-]|(?=\()))?(?:\(\d{{3}}\){GAP}?|(?!1\d\d\ )\d{{3}}{GAP})\d{{3}}
+    rf"""(?=[\d(]){BEGINS}(?:[018](?:[\ .-]|(?=\()))?(?:\(\d{{3}}\){GAP}?|(?!1\d\d\ )\d{{3}}{GAP})\d{{3}}
         (?: {GAP}\d{{4}}                             # (415) 555-0132
           | -\d\d-\d\d                               # 8 912 345-67-89
         ){ENDS}""",
@@ -30,7 +30,7 @@ TEN_DIGITS = re.compile(
 )
 # A number of full length that ends in four digits and a space is over: more digits are not its own.
 AREA_CODE = re.compile(
-    rf"""{BEGINS}(?:
+    rf"""(?=[018(]){BEGINS}(?:
         (?:[018]\ ?)?\((?!(?:19|20)\d\d\))\d[\ -]?\d{{1,4}}\)  # (11) 91234-5678, but not a year
             (?:{DIGIT}{{7,8}}(?<=\d{{4}})(?=\ )|{DIGIT}{{5,10}})
       | 0[1-9](?:[\ .-]\d\d){{4}}(?!\ \d\d\b(?!\ \d))         # 06 12 34 56 78

@@ -15,6 +15,7 @@ from .finding import search
 from .labels import remembered
 from .masking import mask
 from .matches import Match, merge, moved
+from .spots import SIGN
 from .tables import Table
 
 STRETCH = 2000  # the most characters that are held, or searched in one go
@@ -24,6 +25,10 @@ MARGIN = 150  # more than any finder needs to see on either side of a value
 
 def find_pii(text: str, *, before: str = "") -> list[Match]:
     """The personal data in `text`, in order. `before` is what led up to it, such as a label."""
+    if not SIGN.search(text):
+        return []
+    if len(text) < STRETCH and "\n" not in text and "\\" not in text and not before:
+        return search(text, "", [])  # one short line, as most messages are
     return [match for matches in scan(text, before=before) for match in matches]
 
 
@@ -49,7 +54,7 @@ def scan(text: str, *, before: str = "") -> Iterator[list[Match]]:
 
 
 class Scanner:
-    """Finds the values in a text that arrives in pieces. Places count from the start of the text."""
+    """Finds the values in a text that arrives in pieces. Places count from its start."""
 
     def __init__(self, before: str = "") -> None:
         self.done = 0  # every value that starts before this place has been given

@@ -28,11 +28,10 @@ PLACEHOLDER = re.compile(r"\$\w+|\$?\{+\w*\}+|%s|%\(\w+\)s|\*+|\[[A-Z_\d]+\]")
 
 
 def find_private_keys(text: str, context: Context) -> Spans:
-    first = len(text) - len(text.lstrip("\n"))  # what led up to the text is not searched
-    return (found.span() for found in PRIVATE_KEY.finditer(context.text, first))
+    return (found.span() for found in PRIVATE_KEY.finditer(context.written(len(text))))
 
 
 def find_passwords(text: str, context: Context) -> Spans:
-    for found in PASSWORD.finditer(context.text):
+    for found in PASSWORD.finditer(context.written(len(text))):
         if not PLACEHOLDER.fullmatch(found[1]):
             yield found.span(1)

@@ -2,18 +2,15 @@
 
 import re
 
-from .labels import heading_kind
+from .labels import NOUNS, heading_kind, words_in
 from .matches import Match
 
 LONGEST_HEADER = 1000  # characters
-HEADER = re.compile(
-    r"""(?:.*":\ ?")?                                # the table may be a string in JSON
-    (?P<cells>
-        [^,;\t|{}=:]{0,40}+ (?P<separator>[,;\t|])
-        (?: [^,;\t|{}=:]{0,40}+ (?P=separator) )*+ [^,;\t|{}=:]{0,40}+
-    )""",
-    re.VERBOSE,
-)
+SHORT = r"\ *+(?:[^,;\t|{}=\n\ ]++\ *+){0,4}+"  # a few words, unlike most of a line of prose
+LONG = r"(?!(?<=[,;])\ )[^,;\t|{}=\n]{0,200}+"
+CELLS = rf"{SHORT}(?P<separator>[,;\t|])(?:(?:{SHORT}|{LONG})(?:(?P=separator)|(?=\n)))++\n"
+HEADER = re.compile(rf'(?:.*": ?")?(?P<cells>{CELLS})')  # the table may be a string in JSON
+PROSE = re.compile(rf"(?:(?!{CELLS}).*+\n)*")
 LINE_END = re.compile(r"\n")
 
 
@@ -32,6 +29,8 @@ class Table:
         """The cells in this piece whose headings are labels."""
         cells, at = [], 0
         while at < len(text):
+            if not self.kinds and not self.line:
+                at = skip_prose(text, at)
             stop = self.stops.search(text, at)
             end = stop.end() if stop else len(text)
             if self.column < len(self.kinds) and (kind := self.kinds[self.column]):
@@ -60,6 +59,15 @@ class Table:
         if columns == 1:
             self.kinds, self.stops = [], LINE_END
         if len(line) <= LONGEST_HEADER and (header := HEADER.fullmatch(line)):
+            if NOUNS.isdisjoint(words_in(line)):
+                return
             kinds = [heading_kind(cell) for cell in header["cells"].split(header["separator"])]
             if set(kinds) - {None, "other"}:
                 self.kinds, self.stops = kinds, re.compile(f'[\n"{header["separator"]}]')
+
+
+def skip_prose(text: str, at: int) -> int:
+    """The start of the first line that could be a header."""
+    in_json = text.find('":', at)
+    prose = PROSE.match(text, at, len(text) if in_json < 0 else in_json)
+    return prose.end() if prose else at
