@@ -1,25 +1,48 @@
 """How fast personal data is found, and that the time grows only as the text does."""
 
+import textwrap
+import time
+import timeit
 import tracemalloc
 from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 
 from timing import duration, median, row
 
-from callnext.pii import StreamRedactor, find_pii
+from callnext.pii import StreamRedactor, find_pii, scan
 
-MESSAGES = [
-    "Could you move my flight to Lisbon from 2025-03-14 to the Monday after?",
-    "The hotel charged 1,240.50 euros, and booking BK-482913 says breakfast was included.",
-    "Please send the new tickets to kim.lee@example.org and to nobody else.",
+PLAIN = [
+    "Could you move my flight to Lisbon to the Monday after?",
     "We are a family of four and would like two rooms that are next to each other.",
-    "You can call me on +44 20 7946 0958 or at home on (415) 555-0132.",
-    "I now live at 221 Harbour Road, Flat 4, Portland, OR 97205.",
-    "The refund should go to the card 4111 1111 1111 1111, which expires 09/27.",
     "Is there a train from the airport, or would you recommend that we take a taxi?",
-    "My account is GB82 WEST 1234 5698 7654 32, if a transfer is quicker.",
     "Thank you for your help yesterday. Everything went well in the end.",
+    "My mother cannot manage stairs, so please ask the hotel whether it has a lift.",
+    "What happens if the ferry is cancelled because of the weather?",
+    "The guide said that the museum closes at 5, but the website says otherwise.",
+    "I have never been to Norway in winter, and I am not sure what to pack.",
+    "Breakfast was meant to be included, yet they charged us 40 euros for it.",
+    "How early should we be at the station?",
+    "We stayed there in 2019 and loved it, although the street was a little noisy.",
+    "If nothing else is free that week, a smaller flat further from the beach would do.",
 ]
+VALUES = [
+    "Write to kim.lee@example.org.",
+    "Call me on +44 20 7946 0958.",
+    "My card is 4111 1111 1111 1111.",
+    "Try (415) 555-0132.",
+    "Pay it to GB82 WEST 1234 5698 7654 32.",
+    "It is 123-45-6789.",
+]
+WITH_VALUES = [f"{sentence} {value}" for sentence, value in zip(PLAIN, VALUES * 2, strict=True)]
+PROSE = {
+    "short messages": PLAIN * 30,
+    "short messages, each with a value": WITH_VALUES * 30,
+    "long documents": [textwrap.fill(" ".join(PLAIN * 30))],
+    "long documents with values": [
+        "\n".join(" ".join([*PLAIN[::2], value]) for value in VALUES * 9)
+    ],
+}
 AWKWARD = {"x.x.x.": "x.", "digits and spaces": "4 12 415 5550 ", "one letter": "A"}
 
 
@@ -42,9 +65,15 @@ def streamed(text):
     stream.flush()
 
 
-def megabytes_a_second(find):
-    texts = MESSAGES * 30
-    return len("".join(texts)) / 1e6 / median(lambda: [find(text) for text in texts])
+def megabytes_a_second(find, texts):
+    """By processor time, which other work on the machine does not change."""
+    rounds = timeit.repeat(lambda: [*map(find, texts)], timer=time.process_time, number=3)
+    return 3 * len("".join(texts)) / 1e6 / min(rounds)
+
+
+def longest_step(text):
+    times = [time.process_time(), *(time.process_time() for _ in scan(text))]
+    return max(after - before for before, after in pairwise(times))
 
 
 def peak_memory(work):
@@ -57,23 +86,24 @@ def peak_memory(work):
 
 def main():
     print("Personal data")
-    ours = megabytes_a_second(find_pii)
-    row("find_pii on short messages", f"{ours:.1f} MB/s")
-    row("the same, streamed in chunks of 16", f"{megabytes_a_second(streamed):.1f} MB/s")
-    if find_spec("presidio_analyzer"):
-        theirs = megabytes_a_second(presidio())
-        row("Presidio's pattern recognisers", f"{theirs:.2f} MB/s")
-        row(
-            "find_pii against Presidio", f"{ours / theirs:.0f}x", "10x or more", ours >= 10 * theirs
-        )
+    other = presidio() if find_spec("presidio_analyzer") else None
+    for name, texts in PROSE.items():
+        ours = megabytes_a_second(find_pii, texts)
+        row(f"find_pii on {name}", f"{ours:.1f} MB/s")
+        row("  streamed in chunks of 16", f"{megabytes_a_second(streamed, texts):.1f} MB/s")
+        if other:
+            times = ours / megabytes_a_second(other, texts)
+            row("  against Presidio's patterns", f"{times:.0f}x", "10x or more", times >= 10)
     for name, unit in AWKWARD.items():
         # With a value at the end, no finder can skip the text for want of a digit or an @.
         small, large = (unit * (size // len(unit)) + "1@example.org" for size in (10**5, 10**6))
-        for how, scan in (("whole", find_pii), ("streamed", streamed)):
-            short, long = median(partial(scan, small), 3), median(partial(scan, large), 1)
+        for how, work in (("whole", find_pii), ("streamed", streamed)):
+            short, long = median(partial(work, small), 3), median(partial(work, large), 1)
             target = f"{long / short:.0f}x the time of 100 kB; 20x at most"
             row(f"1 MB of {name}, {how}", duration(long), target, long <= 20 * short)
-        row("  peak memory, streamed", f"{peak_memory(partial(streamed, large)) / 1e6:.0f} MB")
+        step = longest_step(large)
+        row("  longest step of scan", duration(step), "100 ms at most", step <= 0.1)
+        row("  peak memory, streamed", f"{peak_memory(partial(streamed, large)) / 1e3:.0f} kB")
 
 
 if __name__ == "__main__":

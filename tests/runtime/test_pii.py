@@ -62,6 +62,8 @@ LABELLED = [
     ("SSN / tax ID: 123456789", "SSN / tax ID: [SSN]"),
     ("IP address of the account: 192.0.2.1", "IP address of the account: [IP]"),
     ("The card used for this order: 501800000009", "The card used for this order: [CARD]"),
+    ("My card is 4111 1111 1111 1112", "My card is [CARD]"),
+    ("IBAN: GB83WEST12345698765432", "IBAN: [IBAN]"),
     ("Call 512 768 1024", "Call [PHONE]"),
     ("postgres://admin:hunter2@db.internal/x", "postgres://admin:[SECRET]@db.internal/x"),
     ("redis://:p@ss€😀w0rd!@localhost:6379", "redis://:[SECRET]@localhost:6379"),
@@ -107,10 +109,14 @@ HARMLESS = [
     "icon@2x.svg icon@1.5x.png getty@tty1.service react@18.2.0-rc.one",
     '"GET / HTTP/1.1" 200 5123, values: 512 768 1024, [256 512 1024], U+2293-2294',
     "npm_package_devDependencies_typescript hf_hub_download_with_Retry key: X25519SigningPublicKey",
-    "zlib (1:1.2.3.4-1) zlib_1.2.3.4-1_all.deb, version to 4.4.0.1",
+    "zlib (1:1.2.3.4-1) zlib_1.2.3.4-1_all.deb, version to 4.4.0.1, 2744  9.0.0149",
     "postgres://admin:${PASSWORD}@db/x http://localhost:8080/@kim",
     "It starts with -----BEGIN " + "PRIVATE KEY----- and ends much the same.",
     "My phone is broken. Booking: 415-555-0132. Phone about order 4155550132",
+    json.dumps({"type": "phone", "visits": 1234567, "phone": None, "n": 0, "b": 7654321}, indent=1),
+    json.dumps({"table": "phone,name\n", "visits": 1234567}),
+    "phone: none, name: Kim\nvisits: 1234567, name: Lee\n",
+    "1 0 " * 20,
     "Call me at 10.30 on 2024-05-01, or between 0900-1700",
     "4111 1111 1111 1112, 4000 0566 5566 5557, GB83WEST12345698765432, 000-12-3456, 256.1.1.1",
 ]
@@ -182,9 +188,9 @@ def test_a_label_reaches_the_end_of_its_list(write):
 @pytest.mark.parametrize("wrap", [str, lambda table: json.dumps({"table": table})])
 def test_a_heading_labels_its_column(row, wrap):
     def table(phone, ssn):
-        names = ['"Lee, Kim"', 'the 5" man', '"two\nlines"', ""] * 20
+        names = ['"Lee, Kim"', 'the 5" man', '"two\nlines"', '"{""a"": 1}"', ""] * 20
         rows = [row.format(name, phone, 4155550199, ssn) for name in names]
-        header = row.format("Name", "Home phone", "order_id", "SSN")
+        header = row.format("Guest in 2024", "Home phone", "order_id", "SSN")
         return wrap("".join(["Guests\n", header, *rows, "\n", row.format("a", 4155550132, 1, 2)]))
 
     text = table(4155550132, 123456789)

@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from callnext.pii import Match, StreamRedactor, find_pii, mask, merge, redact, scan
+from callnext.pii import Match, StreamRedactor, find_pii, mask, mask_in_steps, merge, redact, scan
 from callnext.pii.scanning import OVERLAP, STRETCH
 
 MOST_HELD = 4100
@@ -108,6 +108,8 @@ def test_scan_takes_short_steps():
     steps = list(scan(text))
     assert len(steps) >= len(text) / STRETCH
     assert [match.kind for step in steps for match in step] == ["secret"] + ["email"] * 1000
+    pieces = list(mask_in_steps(text, find_pii(text)))
+    assert len(pieces) > 1000 and "".join(pieces) == redact(text)
 
 
 PIECES = [

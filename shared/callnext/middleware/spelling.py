@@ -29,8 +29,8 @@ ACCENT = re.compile("[\u0300-\u036f]")
 # Marks that a writer may leave out, by their names. The marks of Japanese, Thai or Hindi make a
 # different word, so they stay.
 OPTIONAL = re.compile(
-    r"COMBINING (?!KATAKANA|DEVANAGARI|GRANTHA)|VARIATION|HEBREW|ARABIC|VEDIC|DEVANAGARI (?:STRESS|GRAVE|ACUTE)"
-    r"|IDEOGRAPHIC|ZNAMENNY"
+    r"COMBINING (?!KATAKANA|DEVANAGARI|GRANTHA)|VARIATION|HEBREW|ARABIC|VEDIC"
+    r"|DEVANAGARI (?:STRESS|GRAVE|ACUTE)|IDEOGRAPHIC|ZNAMENNY"
 )
 # Scripts that put no space after a word. Korean has spaces, but joins endings to its words.
 UNSPACED = re.compile(

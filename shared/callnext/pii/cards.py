@@ -50,8 +50,8 @@ def is_card(parts: list[str], text: str, context: Context, start: int, end: int)
     digits = "".join(parts)
     if len(digits) < 12 or not LAYOUTS.fullmatch(" ".join(str(len(part)) for part in parts)):
         return False
-    if not adds_up(digits):
-        return False
+    if not adds_up(digits):  # with a label, it is a card with a mistyped digit
+        return bool(COMMON.fullmatch(digits)) and label_before(context, start) == "card"
     if COMMON.fullmatch(digits):
         return True
     # A rarer card must not be a part of some longer code, and the words before it count.

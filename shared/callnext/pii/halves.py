@@ -38,7 +38,7 @@ BEFORE_DOTS = {
 
 
 def before_dots(kind: str) -> Callable[[str, Context], Spans]:
-    pattern = re.compile(rf"{BEFORE_DOTS[kind]}(?=[ .-]?(?:\.\.\.|…))")
+    pattern = re.compile(rf"{BEFORE_DOTS[kind]}(?=(?:(?<=\d) |[.-])?(?:\.\.\.|…))")
     return lambda text, context: (found.span() for found in pattern.finditer(text))
 
 

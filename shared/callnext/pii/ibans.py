@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from .folding import Spans
-from .labels import Context
+from .labels import Context, label_before
 
 START = r"(?:[A-Za-z]{2}|(?<![A-Z])[A-Z]{2}\ )\d\d"
 GAP = r"(?:-|(?<![A-Za-z]{5}) )"  # a space after five letters ends a word, not a group
@@ -16,7 +16,9 @@ UNREGISTERED = re.compile(r"[A-Z]{2}\d\d ?[A-Z\d]{4}(?: ?\d{4}){3,6}(?: ?\d{1,3}
 def find(text: str, context: Context) -> Spans:
     for start in CANDIDATE.finditer(text):
         found = pattern_for(start[0][:2].upper()).match(text, start.start())
-        if found and adds_up(found[0]):
+        if not found or sum(map(str.isdigit, found[0])) < 7:
+            continue  # or one sentence in 97 that starts "BA24 is the" would pass
+        if adds_up(found[0]) or label_before(context, found.start()) == "iban":
             yield found.span()
 
 
@@ -35,5 +37,4 @@ def adds_up(candidate: str) -> bool:
     from stdnum.iso7064 import mod_97_10
 
     iban = re.sub("[ -]", "", candidate).upper()
-    # One sentence in 97 that starts "BA24 is the" would pass, so it needs some digits too.
-    return sum(map(str.isdigit, iban)) >= 7 and mod_97_10.is_valid(iban[4:] + iban[:4])
+    return mod_97_10.is_valid(iban[4:] + iban[:4])

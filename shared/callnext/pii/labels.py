@@ -22,6 +22,7 @@ WORDS = {
         電話 电话 手机 手機 携帯 전화 휴대폰 โทร
     """,
     "card": "card cards cc visa mastercard maestro amex karte kreditkarte carte tarjeta cartão",
+    "iban": "iban ibans",
     "ip": "ip ipv host server",
     "ssn": "ssn ssns ss social itin",
     "key": "key keys apikey token tokens secret bearer authorization",

@@ -17,6 +17,7 @@ LOOKALIKE = re.compile(
           | (?<!\d\ )(?<!\d\)\ ){DAY}-{DAY}-\d\d(?!-)  # 01-05-24, with no area code
           | {MONTH}/(?:\d\d|20\d\d(?!\ \d{{4}}))     # 09/27, 09/2027
           | {CLOCK}\ ?-\ ?{CLOCK}                    # 09.00-17.30
+          | [1-9]\d?\.\d\.\d+                        # 9.0.0167, a version
           | [1-9]\d{{3}}(?:\ \d{{4}}){{2,}}          # a long code in fours
         )
     )(?!\d|[./]\d)""",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from .matches import Found, Match, merge
 
@@ -27,7 +27,14 @@ def mask(text: str, matches: Found, marker: Marker | None = None) -> str:
     A marker that returns the value leaves it as it is. In JSON, a hidden number becomes a string.
     """
     matches = merge(matches)
-    return Masker(marker).write(text, matches) if matches else text
+    return "".join(mask_in_steps(text, matches, marker)) if matches else text
+
+
+def mask_in_steps(
+    text: str, matches: Iterable[Match], marker: Marker | None = None
+) -> Iterator[str]:
+    """The same text, one value at a time. The matches must be in order, and must not overlap."""
+    return Masker(marker).write(text, matches)
 
 
 class Masker:
@@ -37,11 +44,12 @@ class Masker:
         self.marker = marker or (lambda kind, value: f"[{kind.upper()}]")
         self.place: str | None = None  # until something has been read
 
-    def write(self, text: str, matches: list[Match]) -> str:
-        pieces, done = [], 0
+    def write(self, text: str, matches: Iterable[Match]) -> Iterator[str]:
+        done = 0
         for kind, start, end in matches:
             value = text[start:end]
             if end <= done or (new := self.marker(kind, value)) == value:
+                yield ""
                 continue
             # A number in JSON goes whole, with its sign and its decimals.
             first = done + len(text[done:start].rstrip(NUMBER_CHARS))
@@ -52,10 +60,10 @@ class Masker:
             elif self.place in ('["', '["\\'):
                 new = json.dumps(new, ensure_ascii=False)[1:-1]
             self.read(text[first:end])
-            pieces += [text[done:start], new]
+            yield text[done:start] + new
             done = end
         self.read(text[done:])
-        return "".join([*pieces, text[done:]])
+        yield text[done:]
 
     def read(self, text: str) -> None:
         if not text:

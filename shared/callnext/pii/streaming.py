@@ -123,4 +123,4 @@ class StreamRedactor:
         # The last value may go on, so it is kept until the text after it has gone out.
         self._done, self._matches = end, [match for match in self._matches if match.end >= end]
         self._marked = bool(self._matches) and self._matches[0].start < end
-        return self._masker.write(text, inside)
+        return "".join(self._masker.write(text, inside))

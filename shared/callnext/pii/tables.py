@@ -6,12 +6,15 @@ from .labels import NOUNS, heading_kind, words_in
 from .matches import Match
 
 LONGEST_HEADER = 1000  # characters
-SHORT = r"\ *+(?:[^,;\t|{}=\n\ ]++\ *+){0,4}+"  # a few words, unlike most of a line of prose
-LONG = r"(?!(?<=[,;])\ )[^,;\t|{}=\n]{0,200}+"
-CELLS = rf"{SHORT}(?P<separator>[,;\t|])(?:(?:{SHORT}|{LONG})(?:(?P=separator)|(?=\n)))++\n"
-HEADER = re.compile(rf'(?:.*": ?")?(?P<cells>{CELLS})')  # the table may be a string in JSON
-PROSE = re.compile(rf"(?:(?!{CELLS}).*+\n)*")
-LINE_END = re.compile(r"\n")
+# A heading has a few words, unlike most parts of a sentence. It may be longer if no space leads it.
+SHORT = r" *+(?:[^,;\t|{}=:\n ]++ *+){0,4}+"
+LONG = r"(?!(?<=[,;]) )[^,;\t|{}=\n]{0,200}+"
+CELLS = rf"{SHORT}(?P<separator>[,;\t|])(?!\s*?\n)(?:(?:{SHORT}|{LONG})(?:(?P=separator)|$))++\n"
+HEADER = re.compile(CELLS, re.MULTILINE)
+PROSE = re.compile(rf"(?:(?!{CELLS}).*+\n)*", re.MULTILINE)
+NUMBER = re.compile(r"\d{3}")  # "Phone 555 0132" is no heading
+NAME_END = '":'  # in JSON, a string may follow that holds a table
+OUTSIDE = re.compile(rf"\n|{NAME_END}")
 
 
 class Table:
@@ -19,7 +22,7 @@ class Table:
 
     def __init__(self) -> None:
         self.kinds: list[str | None] = []  # one for each column; empty outside a table
-        self.stops = LINE_END
+        self.stops = OUTSIDE
         self.line = ""
         self.column = 0
         self.quoted = False
@@ -44,7 +47,10 @@ class Table:
         return cells
 
     def step(self, stop: str, previous: str) -> None:
-        if stop == '"':  # it opens a cell only at the start: 5" is a size
+        if stop == NAME_END:
+            self.line, self.column, self.quoted = "", 0, False
+            self.kinds, self.stops = [], OUTSIDE
+        elif stop == '"':  # it opens a cell only at the start: 5" is a size
             self.quoted = not self.quoted and bool(self.stops.match(previous))
         elif not self.quoted and stop == "\n":
             self.end_line()
@@ -57,17 +63,21 @@ class Table:
         if columns == len(self.kinds):
             return
         if columns == 1:
-            self.kinds, self.stops = [], LINE_END
-        if len(line) <= LONGEST_HEADER and (header := HEADER.fullmatch(line)):
-            if NOUNS.isdisjoint(words_in(line)):
-                return
-            kinds = [heading_kind(cell) for cell in header["cells"].split(header["separator"])]
-            if set(kinds) - {None, "other"}:
-                self.kinds, self.stops = kinds, re.compile(f'[\n"{header["separator"]}]')
+            self.kinds, self.stops = [], OUTSIDE
+        header = HEADER.fullmatch(line) if len(line) <= LONGEST_HEADER else None
+        if not header or NOUNS.isdisjoint(words_in(line)):
+            return
+        separator = header["separator"]
+        kinds = [
+            None if NUMBER.search(cell) else heading_kind(cell) for cell in line.split(separator)
+        ]
+        if set(kinds) - {None, "other"}:
+            self.kinds = kinds
+            self.stops = re.compile(f'(?<!"){NAME_END}|[\n"{separator}]')
 
 
 def skip_prose(text: str, at: int) -> int:
     """The start of the first line that could be a header."""
-    in_json = text.find('":', at)
+    in_json = text.find(NAME_END, at)
     prose = PROSE.match(text, at, len(text) if in_json < 0 else in_json)
     return prose.end() if prose else at
