@@ -4,7 +4,7 @@ import re
 from ipaddress import IPv6Address
 
 from .folding import Spans
-from .labels import named_otherwise
+from .labels import Context, named_otherwise
 
 BYTE = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 PADDED = r"(?:25[0-5]|2[0-4]\d|[01]\d\d)"  # 192.168.001.010
@@ -14,6 +14,10 @@ V4 = re.compile(
     rf"(?:{BYTE}(?:\.{BYTE}){{3}}|{PADDED}(?:\.{PADDED}){{3}}(?<!000))"
     r"(?![A-Za-z0-9]|\.\d)"
 )
+VERSION = re.compile(r"[Vv]ersions? (?:to|from) \Z")
+# The version of a package, as in "zlib (1:1.2.3.4-1)" and zlib_1.2.3.4-1_all.deb.
+PACKAGE = re.compile(r"[(_](?:\d:)?\Z")
+REVISION = re.compile(r"[-+~](?:\d(?!\d|\.\d+\.)|dfsg)")
 V6 = re.compile(
     r"(?<![a-z0-9])(?:[0-9a-f]{1,4}|(?<![\[\]):]):)(?::[0-9a-f]{0,4}){1,8}"
     r"(?:(?:\.\d{1,3}){3})?(?![a-z0-9])",
@@ -21,13 +25,16 @@ V6 = re.compile(
 )
 
 
-def find_v4(text: str, original: str) -> Spans:
+def find_v4(text: str, context: Context) -> Spans:
     for found in V4.finditer(text):
-        if not named_otherwise(original, found.start(), "ip"):
+        lead = context.before(found.start(), 16)
+        if VERSION.search(lead) or (PACKAGE.search(lead) and REVISION.match(text, found.end())):
+            continue
+        if not named_otherwise(context, found.start(), "ip"):
             yield found.span()
 
 
-def find_v6(text: str, original: str) -> Spans:
+def find_v6(text: str, context: Context) -> Spans:
     for found in V6.finditer(text):
         # The last colon may belong to the sentence, or lead to a port.
         for address in (found[0], found[0].rpartition(":")[0]):

@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from .folding import Spans
-from .labels import label_before, named_otherwise
+from .labels import Context, label_before, named_otherwise
 
 GAP = r"(?:\ ?[-/]\ ?|\.|\ {1,2})"
 DIGIT = rf"(?:{GAP}?\d)"
@@ -18,11 +18,12 @@ EXTENSION_WORD = r"(?i:x|ext|extn|extension|poste|ramal|int)[.:]?"
 EXTENSION = re.compile(rf",? ?{EXTENSION_WORD} ?\d{{1,6}}(?!\d)")
 
 INTERNATIONAL = re.compile(
-    rf"(?<!\d)(?P<prefix>\(?\+\ ?\(?|{BEGINS}\(?(?:00|011(?=[\ -]))[\ -]?)"
+    rf"(?=[(+0])(?<!\d)(?P<prefix>\(?\+\ ?\(?|{BEGINS}\(?(?:00|011(?=[\ -]))[\ -]?)"
     rf"[1-9]\d*+\)?(?:{GAP}?{GROUP}){{0,12}}"
 )
 TEN_DIGITS = re.compile(
-    rf"""{BEGINS}(?:[018](?:[\ .-]|(?=\()))?(?:\(\d{{3}}\){GAP}?|(?!1\d\d\ )\d{{3}}{GAP})\d{{3}}
+    rf"""(?=[\d(]){BEGINS}
+        (?:[018](?:[\ .-]|(?=\()))?(?:\(\d{{3}}\){GAP}?|(?!1\d\d\ )\d{{3}}{GAP})\d{{3}}
         (?: {GAP}\d{{4}}                             # (415) 555-0132
           | -\d\d-\d\d                               # 8 912 345-67-89
         ){ENDS}""",
@@ -30,7 +31,7 @@ TEN_DIGITS = re.compile(
 )
 # A number of full length that ends in four digits and a space is over: more digits are not its own.
 AREA_CODE = re.compile(
-    rf"""{BEGINS}(?:
+    rf"""(?=[018(]){BEGINS}(?:
         (?:[018]\ ?)?\((?!(?:19|20)\d\d\))\d[\ -]?\d{{1,4}}\)  # (11) 91234-5678, but not a year
             (?:{DIGIT}{{7,8}}(?<=\d{{4}})(?=\ )|{DIGIT}{{5,10}})
       | 0[1-9](?:[\ .-]\d\d){{4}}(?!\ \d\d\b(?!\ \d))         # 06 12 34 56 78
@@ -46,7 +47,7 @@ UNIT = re.compile(r",\d\d\b(?![-.,]?\d)| ?(?:[$%](?!\d)|(?i:usd|eur|euros?|gbp|d
 HYPHENATED = re.compile(r"(?<=[A-Za-z]-)")
 
 
-def find_international(text: str, original: str) -> Spans:
+def find_international(text: str, context: Context) -> Spans:
     """After + or 00 comes a country code, which says how many digits belong to the number."""
     at = 0
     while found := INTERNATIONAL.search(text, at):
@@ -62,7 +63,7 @@ def find_international(text: str, original: str) -> Spans:
         number = text[at:end]
         if not end or (len(digits) < 11 and (AMOUNT.fullmatch(number) or UNIT.match(text, end))):
             continue  # +1 200 000
-        if "+" in found["prefix"] or not is_code(text, original, found.start()):
+        if "+" in found["prefix"] or not is_code(text, context, found.start()):
             unclosed = text[found.start()] == "(" and ")" not in number
             yield found.start() + unclosed, (at := with_extension(text, end))
 
@@ -90,26 +91,26 @@ def lengths_in(country_code: str) -> frozenset[int]:
     return frozenset(lengths)
 
 
-def find_ten_digits(text: str, original: str) -> Spans:
-    return find_shape(TEN_DIGITS, text, original)
+def find_ten_digits(text: str, context: Context) -> Spans:
+    return find_shape(TEN_DIGITS, text, context)
 
 
-def find_area_code(text: str, original: str) -> Spans:
-    return find_shape(AREA_CODE, text, original)
+def find_area_code(text: str, context: Context) -> Spans:
+    return find_shape(AREA_CODE, text, context)
 
 
-def find_shape(shape: re.Pattern[str], text: str, original: str) -> Spans:
+def find_shape(shape: re.Pattern[str], text: str, context: Context) -> Spans:
     """These shapes are phone numbers, unless the word before them says otherwise."""
     for found in shape.finditer(text):
-        if "(" in found[0] or not is_code(text, original, found.start()):
+        if "(" in found[0] or not is_code(text, context, found.start()):
             yield found.start(), with_extension(text, found.end())
 
 
-def is_code(text: str, original: str, start: int) -> bool:
+def is_code(text: str, context: Context, start: int) -> bool:
     """As in "booking 0123456789" and BK-0123456789, but not Tel-0123456789."""
     if HYPHENATED.match(text, start):
-        return label_before(original, start) != "phone"
-    return named_otherwise(original, start, "phone")
+        return label_before(context, start) != "phone"
+    return named_otherwise(context, start, "phone")
 
 
 def with_extension(text: str, end: int) -> int:
