@@ -1,6 +1,8 @@
 # Each target is one callnext command. start.py does the set-up. Try: make help
 
-PYTHON ?= $(or $(realpath .venv/bin/python),python3)
+# The Python that our environment was made from. A .venv with no `ready` file is the learner's.
+python_of = $(if $(wildcard $1/ready),$(realpath $1/bin/python))
+PYTHON ?= $(or $(call python_of,.venv),$(call python_of,.venv-callnext),python3)
 CALLNEXT = @CALLNEXT_VIA=make "$(PYTHON)" -S start.py
 
 # The shell reads L, DIR and the rest from the environment, so a value is never run as code.

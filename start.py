@@ -6,19 +6,33 @@ Old Pythons must be able to read this file, so that it can tell them that they a
 import os
 import sys
 import zlib
-from os.path import abspath, dirname, exists, join
+from os.path import abspath, dirname, exists, isfile, join, lexists, realpath
 
 ROOT = dirname(abspath(__file__))
-VENV = join(ROOT, ".venv")
+NAMES = (".venv", ".venv-callnext")  # the second is for when the learner has the first
+MARK = "ready"  # the file that says that a folder is ours
+
+
+def choose_folder() -> str:  # callnext needs Python 3.11 or newer. Try: python3 start.py
+    """The first name that is free or ours. We make no links, so a link is never ours."""
+    for name in NAMES:
+        folder = join(ROOT, name)
+        is_link = realpath(folder) != join(realpath(ROOT), name)  # islink misses a junction
+        if not lexists(folder) or (isfile(join(folder, MARK)) and not is_link):
+            return folder
+    sys.exit(f"callnext did not make {' or '.join(NAMES)}. Rename one, so that it can set up.")
+
+
+VENV = choose_folder()
 PYTHON = join(VENV, "Scripts", "python.exe") if os.name == "nt" else join(VENV, "bin", "python")
-STAMP = join(VENV, "ready")
+STAMP = join(VENV, MARK)
 
 
-def main() -> None:  # callnext needs Python 3.11 or newer. Try: python3 start.py
+def main() -> None:
     if not (exists(PYTHON) and exists(STAMP) and read(STAMP) == fingerprint()):
         check_python()
         try:
-            with open(VENV + ".lock", "wb") as lock:
+            with open(join(ROOT, ".venv.lock"), "ab") as lock:
                 hold(lock.fileno())
                 set_up()
         except OSError as error:
@@ -86,9 +100,11 @@ def set_up() -> None:
     import subprocess
     import venv
 
-    print("Setting up .venv. This happens once.", file=sys.stderr)
+    print(f"Setting up {os.path.basename(VENV)}. This happens once.", file=sys.stderr)
+    os.makedirs(VENV, exist_ok=True)
+    open(STAMP, "wb").close()  # ours, and not finished
     try:
-        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         print("Installing packages, which usually takes under a minute...", file=sys.stderr)
         install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         install += ["--no-compile", "--constraint", "constraints.txt", "--editable", "."]

@@ -21,8 +21,7 @@ def start(tmp_path, monkeypatch):
     module.installs = []
 
     def create(folder, **options):
-        shutil.rmtree(folder, ignore_errors=True)
-        Path(module.PYTHON).parent.mkdir(parents=True)
+        Path(module.PYTHON).parent.mkdir(parents=True, exist_ok=True)
         Path(module.PYTHON).touch()
 
     monkeypatch.setattr(venv, "create", create)
@@ -70,3 +69,15 @@ def test_a_second_set_up_at_the_same_time_is_turned_away(start, tmp_path):
         start.hold(lock.fileno())
         assert "Another command" in message(start)
     assert message(start) == "ran"
+
+
+@pytest.mark.parametrize("kind", ["folder", "link", "link to ours", "broken link", "file"])
+def test_a_venv_that_we_did_not_make_is_left_alone(start, tmp_path, kind):
+    (theirs := tmp_path / (".venv" if kind == "folder" else "elsewhere")).mkdir()
+    (kept := theirs / ("ready" if kind == "link to ours" else "pyvenv.cfg")).write_text("mine")
+    if kind == "file":
+        (tmp_path / ".venv").touch()
+    elif kind != "folder":
+        (tmp_path / ".venv").symlink_to("gone" if kind == "broken link" else theirs)
+    assert start.choose_folder() == str(tmp_path / ".venv-callnext")
+    assert list(theirs.iterdir()) == [kept] and kept.read_text() == "mine"
