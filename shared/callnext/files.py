@@ -1,12 +1,14 @@
 """Read a text file that a person saved, or run one."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-# What editors, PowerShell and spreadsheets write. Left to choose among all the code pages,
-# the library takes a short Western file for a Baltic or an Asian one.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# What editors, PowerShell and spreadsheets write. Windows-1252 is the only one-byte code page:
+# given a second, the library reads "Núñez" in a short Western file as "Núńez".
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+CODE_PAGES = ["cp1252", "gb18030", "big5", "cp932", "cp949"]
 
 
 def read_text(path: Path, limit: int = 1_000_000) -> str:
@@ -19,12 +21,13 @@ def read_text(path: Path, limit: int = 1_000_000) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match):
-        raise ValueError(f"{name} is not text in an encoding that can be read. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    found = detect(data, max_bytes=len(data) + 1, include_encodings=UNICODE + CODE_PAGES)
+    with suppress(UnicodeError):
+        if found["encoding"] and "\0" not in (text := data.decode(found["encoding"])):
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise ValueError(f"{name} is not text in an encoding that can be read. Save it as UTF-8.")
 
 
 def run_as_module(source: str, path: Path) -> ModuleType:
