@@ -2,11 +2,14 @@
 
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 import click
 
+from . import bundle
+from .course import Course
 from .errors import TutorError
 
 
@@ -27,6 +30,9 @@ class Commands(click.Group):
 @click.pass_context
 def cli(ctx: click.Context) -> None:
     """A course on agent middleware. Begin with `callnext start`."""
+    with suppress(TutorError):  # there may be no course here
+        if ctx.invoked_subcommand != "update" and (line := bundle.notice(Course.here().root)):
+            print(line, file=sys.stderr)
     if ctx.invoked_subcommand is None:
         ctx.invoke(import_module(".commands.help", __package__).command)
 

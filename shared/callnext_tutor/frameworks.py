@@ -13,7 +13,6 @@ from agent_framework.openai import OpenAIChatCompletionClient
 from langchain.agents import create_agent
 from langchain.agents import middleware as lc
 from langchain_core.messages import AIMessage
-from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 
 from callnext import Agent, Layer, Next, Refusal, Request, Session, Text, Updates, collect
@@ -21,6 +20,14 @@ from callnext.models import ScriptedModel
 from callnext.models.scripted import Reply
 
 from .loopback import serve
+
+try:
+    from langchain_openai import ChatOpenAI
+except ModuleNotFoundError:
+    raise SystemExit(
+        "This demo needs langchain-openai, which cannot be installed on Windows on ARM.\n"
+        "The lesson's page shows its output, and the exercise works. See docs/setup.md."
+    ) from None
 
 ADDRESS = "kim@example.org"
 Ask = Callable[[str], AsyncIterator[str]]  # one conversation: send a prompt, and stream the reply

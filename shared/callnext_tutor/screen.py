@@ -20,7 +20,7 @@ STAND_INS = dict(zip("┌└│─●■·↻›✓✗…█░°→←–—“
 UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 COMMAND = re.compile(
     r"\bmake (start|list|read|run|chat|check|hint|quiz|solution|reset|doctor|record|submit|day"
-    r"|score|grade|site|help|init|gradescope|test-live|test|lint|bench|pages)\b"
+    r"|score|grade|site|help|init|update|gradescope|test-live|test|lint|bench|pages)\b"
     r'((?: [A-Z]+=(?:"[^"]*"|\S+))*)'
 )
 GLUE = "\ue000"  # a space at which no line wraps, so that a command can be copied

@@ -43,7 +43,7 @@ def report(finding: str, mark: Text = FINE) -> None:
 
 def install(course: Course) -> str:
     if missing := extras.missing(extras.requirements("")):
-        fix = "Delete .venv and run make doctor again, or install callnext again."
+        fix = "See docs/setup.md for how to install them again."
         raise ValueError(f"Not installed: {', '.join(missing)}.\n{fix}")
     return (
         f"callnext {metadata.version('callnext')}, with {counted(len(course.lessons), 'lesson')}."

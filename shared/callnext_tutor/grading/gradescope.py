@@ -42,7 +42,7 @@ def contents(folder: Path, name: str) -> dict[str, bytes]:
     return {
         f"{name}/{path.as_posix()}": (folder / path).read_bytes()
         for path in inside
-        if path.parts[0] != "course"  # a wheel's copy of the lessons
+        if path.parts[0] != "bundled"  # a wheel's copy of the lessons
         and not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
 

@@ -92,9 +92,9 @@ def python_paths() -> list[Path]:
 
 def copies_of_the_course(shown: set[Path]) -> set[Path]:
     """An installed wheel carries the lessons, solutions and all."""
-    installed = "python*/*-packages/callnext_tutor/course"
+    installed = "python*/*-packages/callnext_tutor/bundled"
     found = {copy for path in shown for copy in path.glob(installed)}
-    return found | set(TUTOR.glob("course"))
+    return found | set(TUTOR.glob("bundled"))
 
 
 def trouble_with(sandbox: Sandbox, folder: Path) -> str:
