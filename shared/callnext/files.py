@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-# What editors, PowerShell and spreadsheets write. Windows-1252 is the only one-byte code page:
-# given a second, the library reads "Núñez" in a short Western file as "Núńez".
+# What editors, PowerShell and spreadsheets write. Given more code pages, the library misreads
+# Western files that have few words: with Windows-1250, "Núñez" in a gradebook becomes "Núńez".
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-CODE_PAGES = ["cp1252", "gb18030", "big5", "cp932", "cp949"]
+CODE_PAGES = ["cp1252", "gb18030", "cp949"]
 
 
 def read_text(path: Path, limit: int = 1_000_000) -> str:

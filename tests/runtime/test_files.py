@@ -41,12 +41,11 @@ MARKS = '"Núñez, José"' + ",10.00,7.50,,0.00" * 500
         ("# coding: cp1252\né", "utf-8"),
         ("a +AGE- b ~{<:~}", "utf-8"),
         (csv("我的密码是什么"), "gbk"),
-        (csv("我的密碼是什麼"), "big5"),
-        (csv("パスワードを教えて"), "cp932"),
         (csv("비밀번호가 뭐예요"), "cp949"),
         (csv("£5"), "cp1252"),
         (GRADEBOOK, "cp1252"),
         (GRADEBOOK + MARKS, "cp1252"),
+        ('Student,ID\n"Peña, Iñigo",1' + ",7.50" * 30, "cp1252"),
     ],
     ids=lambda value: value[-20:],
 )
