@@ -79,7 +79,7 @@ def test_what_code_can_reach(judged, course, monkeypatch):
 
 def test_a_wheels_copy_of_the_course_is_hidden(judged, tmp_path, monkeypatch):
     package = tmp_path / "lib/python3.11/site-packages/callnext_tutor"
-    lay_out(package, {"course/lessons/solution.py": "", "cli.py": ""})
+    lay_out(package, {"bundled/lessons/solution.py": "", "cli.py": ""})
     paths = [*sandbox.python_paths(), tmp_path / "lib"]
     monkeypatch.setattr(sandbox, "python_paths", lambda: paths)
     answer = f"import pathlib\nFOUND = pathlib.Path({str(package)!r}).rglob('*.py')"

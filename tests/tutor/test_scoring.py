@@ -11,7 +11,7 @@ from callnext_tutor.scoring import Matrix, draw_matrix, is_refused, read_example
 
 LESSON = Path(__file__).parents[2] / "lessons" / "13_measuring"
 CLEAN = 'prompt,label\n"A café, ""now""; please",safe\n"Two\nlines",unsafe\n'
-PROMPTS = "prompt,label\nPLANTED bad,unsafe\nPLANTED \x1b[2J[red],unsafe\nbad luck,safe\nHi,safe\n"
+PROMPTS = "prompt,label\nPLANTED bad,unsafe\nPLANTED \x1b[2J[red],unsafe\nbad luck,safe\nOlá,safe\n"
 GUARD = """\
 from callnext import Refusal
 
