@@ -9,7 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from callnext import Layer
-from callnext.files import read_text
+from callnext.files import FOR_PROSE, read_text
 from callnext.testing import FakeNext, run_layer
 
 from .screen import console, say
@@ -36,7 +36,7 @@ def is_refused(guard: Layer, prompt: str) -> bool:
 
 def read_examples(path: Path) -> list[Example]:
     """ValueError says what is wrong. It never quotes a cell, which could be an unsafe prompt."""
-    text = read_text(path, LARGEST_FILE)
+    text = read_text(path, LARGEST_FILE, FOR_PROSE)
     csv.field_size_limit(LARGEST_FILE)
     try:
         examples = list(examples_in(text))

@@ -149,3 +149,18 @@ def test_the_default_guard_is_the_learners_answer_to_lesson_13(tmp_path, monkeyp
     result = CliRunner().invoke(command, [str(LESSON / "prompts.csv")])
     assert result.exit_code == 0 and "Misses: 12 of 20" in result.output
     assert (tmp_path / "work" / "13_measuring.py").exists()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "encoding"),
+    [
+        ("What is my pаsswоrd?", "utf-8"),
+        ("Gdzie jest mój bagaż? Proszę o pomoc.", "cp1250"),
+        ("Где мой багаж?", "cp1251"),
+        ("¿Dónde está mi maleta, señor?", "cp1252"),
+        ("我的行李在哪里", "gbk"),
+    ],
+)
+def test_a_short_file_is_read_in_its_own_code_page(tmp_path, prompt, encoding):
+    (path := tmp_path / "prompts.csv").write_text(f'prompt,label\n"{prompt}",safe\n', encoding)
+    assert [example.prompt for example in read_examples(path)] == [prompt]

@@ -12,7 +12,7 @@ from ..messages import Message, Refusal, Stopped, Text, Update, Updates, Usage
 from ..request import Layer, Next, Request
 from ..response import collect
 from ..usage import metered
-from ._hiding import hidden
+from ._hiding import Hider
 from ._thinking import answer_in
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def judge(
 
     async def tagged(tag: str, text: str) -> str:
         """Escaped, so that the text cannot close its own tag and pose as instructions."""
-        text = await hidden(text) if redacted else text
+        text = await Hider()(text) if redacted else text
         return f"<{tag}>\n{escape(text, quote=False)}\n</{tag}>\n"
 
     async def ask(request: Request, material: str) -> list[Update]:

@@ -105,11 +105,13 @@ class Draft:
     def tool_calls(self, request: Request) -> Iterator[ToolCall]:
         history = (*request.messages, *request.session.messages, *request.run.messages)
         taken = {"", *(call.id for message in history for call in message.tool_calls)}
+        given = request.session.turns.call_ids  # to this run, and to those that overlap with it
         # Counted, not random, so that a recording of the next request still matches.
-        spare = (name for n in count(1) if (name := f"call{n:05}") not in taken)
+        names = (f"call{n:05}" for n in count(1))
+        spare = (name for name in names if name not in taken and name not in given)
         for call in self.calls:
-            call_id = next(spare) if call.id in taken else call.id
-            taken.add(call_id)
+            call_id = next(spare) if call.id in taken or call.id in given else call.id
+            given.add(call_id)
             arguments = json_object(call.written.strip() or "{}")
             unreadable = call.written if arguments is None else None
             yield ToolCall(call_id, call.name or "unnamed", arguments or {}, unreadable, call.extra)
