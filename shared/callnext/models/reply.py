@@ -105,13 +105,16 @@ class Draft:
     def tool_calls(self, request: Request) -> Iterator[ToolCall]:
         history = (*request.messages, *request.session.messages, *request.run.messages)
         taken = {"", *(call.id for message in history for call in message.tool_calls)}
-        given = request.session.turns.call_ids  # to this run, and to those that overlap with it
+        owners = request.session.turns.call_ids
+
+        def is_free(name: str) -> bool:
+            """Claims it too, since an overlapping run may be looking for an id as well."""
+            return name not in taken and owners.setdefault(name, request.run) is request.run
+
         # Counted, not random, so that a recording of the next request still matches.
-        names = (f"call{n:05}" for n in count(1))
-        spare = (name for name in names if name not in taken and name not in given)
+        spare = filter(is_free, (f"call{n:05}" for n in count(1)))
         for call in self.calls:
-            call_id = next(spare) if call.id in taken or call.id in given else call.id
-            given.add(call_id)
+            taken.add(call_id := call.id if is_free(call.id) else next(spare))
             arguments = json_object(call.written.strip() or "{}")
             unreadable = call.written if arguments is None else None
             yield ToolCall(call_id, call.name or "unnamed", arguments or {}, unreadable, call.extra)

@@ -32,6 +32,7 @@ KEPT |= {"incomplete_details", "error", "code"}
 ASKED = {"messages", "input", "tools", "max_tokens", "max_output_tokens", "store", "stream"}
 SAID = {"type", "role", "content", "tool_calls", "tool_call_id", "id", "function"}
 SAID |= {"call_id", "name", "arguments", "output"}
+RAISED = re.compile(r'"\w*(Error|Exception): ')
 
 
 class Tape:
@@ -81,8 +82,17 @@ class Tape:
         self.cassette.append(question(body), answer)
 
 
-def same_body(one: Any, other: Any) -> bool:
-    return bool(one.body == other.body)
+def same_body(asked: Any, kept: Any) -> bool:
+    """A recording may hold the text of a tool's exception, which is no longer sent."""
+    if asked.body == kept.body or not RAISED.search(kept.body.decode()):
+        return bool(asked.body == kept.body)
+    now, then = json.loads(asked.body), json.loads(kept.body)
+    for key in now.keys() & then.keys() & {"messages", "input"}:
+        for new, old in zip(now[key], then[key], strict=False):
+            field = "content" if old.get("role") == "tool" else "output"
+            if RAISED.match(f'"{old.get(field)}') and field in new:
+                old[field] = new[field]
+    return bool(now == then)
 
 
 def question(body: Json) -> Any:

@@ -1,5 +1,6 @@
 """What is sent back to a model: its own reasoning, and a history that it will accept."""
 
+import asyncio
 import json
 
 import pytest
@@ -133,3 +134,27 @@ async def test_a_recording_with_reasoning_replays(server, tmp_path, api):
     for path in (tmp_path / "new.yaml", CASSETTES / f"stopped_{api}.yaml"):
         messages = await talk(recorded_model(path), "Hi", "Hello?", tool=hand_over)
         assert messages[-1].text == "Here."
+
+
+@pytest.mark.parametrize("api", ["chat", "responses"])
+async def test_a_recording_that_holds_the_text_of_an_exception_replays(server, tmp_path, api):
+    def fails():
+        raise LookupError("there is no such city")
+
+    live = server.model(REASONED_CALL[api], says("Sorry.", api), api=api)
+    with recording(path := tmp_path / "old.yaml", live) as model:
+        await talk(model, "Hi", tool=lambda: "LookupError: there is no such city")
+    messages = await talk(recorded_model(path), "Hi", tool=fails)
+    assert [each.text for each in messages[-2:]] == ["weather failed with LookupError.", "Sorry."]
+
+
+async def test_overlapping_runs_invent_different_call_ids(server):
+    async def wait_for_the_other():
+        await both.wait()
+
+    nameless = stream(part("{}", "weather"), chunk(finish="tool_calls"))
+    both, session = asyncio.Barrier(2), Session()
+    model = server.model(nameless, nameless, says("Rain."))
+    agent = Agent(model, tools=[Tool(wait_for_the_other, "weather")])
+    await asyncio.gather(*(agent.run(prompt, session=session) for prompt in "ab"))
+    assert len({call.id for each in session.messages for call in each.tool_calls}) == 2
