@@ -70,7 +70,7 @@ def test_an_answer_is_found_however_it_is_packed(sort, files):
         ({"a.zip": zipped({})}, "No file is named for a graded lesson"),
         ({"a_1_text.html": "<p>See my mail.</p>"}, "No file is named for a graded lesson"),
         ({"a_1_2_answer.py": RIGHT}, "answer.py was not graded"),
-        ({f"a/{NAME}": b"\0\1\2\xff" * 9}, "is not text"),
+        ({f"a/{NAME}": b"\x89PNG\r\n\x1a\n" + bytes(range(40))}, "is not text"),
         ({f"a/{NAME}": "#" * 1_000_001}, "over the limit of 1 MB"),
         ({"a.zip": WORK[:-30]}, "is damaged"),
         ({"a.zip": WORK[:60] + b"spoilt" + WORK[66:]}, "is damaged"),
