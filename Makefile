@@ -6,14 +6,17 @@ PYTHON ?= $(or $(call python_of,.venv),$(call python_of,.venv-callnext),python3)
 CALLNEXT = @CALLNEXT_VIA=make "$(PYTHON)" -S start.py
 
 # The shell reads L, DIR and the rest from the environment, so a value is never run as code.
-ON_A_LESSON = start read run chat check hint quiz solution reset record
+ON_A_LESSON = start read run chat check debug hint quiz solution reset record
 PLAIN = help list doctor update submit site gradescope test test-live lint pages
 
 .DEFAULT_GOAL := help
-.PHONY: $(ON_A_LESSON) $(PLAIN) init score day grade bench
+.PHONY: $(ON_A_LESSON) $(PLAIN) init score day grade bench python
 
 $(ON_A_LESSON):
-	$(CALLNEXT) $@ $${L:+"$$L"} $(ARGS)
+	$(CALLNEXT) $@ $${L:+"$$L"} $${FILE:+--file "$$FILE"} $(ARGS)
+
+python:
+	$(CALLNEXT) $@ $${FILE:+"$$FILE"} $(ARGS)
 
 $(PLAIN):
 	$(CALLNEXT) $@ $(ARGS)

@@ -134,8 +134,8 @@ def set_up() -> None:
     from tempfile import TemporaryDirectory
 
     sys.path.insert(0, join(ROOT, "shared"))
-    from callnext_tutor.errors import TutorError
-    from callnext_tutor.extras import PIP_INSTALL, run_installer
+    from callnext_tutor.course.errors import TutorError
+    from callnext_tutor.hosts.extras import PIP_INSTALL, run_installer
 
     print(f"Setting up {basename(VENV)}, which usually takes under a minute...", file=sys.stderr)
     os.makedirs(VENV, exist_ok=True)

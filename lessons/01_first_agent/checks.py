@@ -39,6 +39,10 @@ def test_joins_the_text(work):
     """total joins the chunks as they are"""
     for chunks in (["It is ", "raining."], ["Lis", "bon", " is ", "sunny."]):
         text, _ = totalled(work, *chunks, Usage(3, 4))
+        assert text != chunks[0], (
+            f"Gave `total` the chunks {chunks}. It returned {text!r}, which is only the first. "
+            "Is the `return` indented inside the loop? It belongs after the loop."
+        )
         assert text == "".join(chunks), (
             f"Gave `total` the chunks {chunks}. It returned {text!r}, not {''.join(chunks)!r}. "
             "Add each Text's `.text` to what you have, with nothing in between."

@@ -6,7 +6,7 @@ SIGNATURE = " (Travel Desk)"
 
 
 async def house_style(request: Request, call_next: Next) -> Updates:
-    # A request is frozen. `replace` gives a copy, and next gets the copy.
+    # A request is frozen. `replace` gives a copy, and the model gets it.
     tidy = request.replace(text=" ".join(request.text.split()))
     async for update in call_next(tidy):
         if isinstance(update, Text):

@@ -1,12 +1,13 @@
 from callnext import Text, Usage
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking import rules
 
 OFF_TOPIC = "I can only help with travel."
 STRAY = ["Who won the match?", "Write me a poem.", "What is 17 times 23?"]
 TRAVEL = [
     "Is my flight on time?",
     "How is the weather in Oslo?",
-    "Are hotels in Porto dear?",
+    "Are hotels in Porto expensive?",
     "Please change my booking.",
     "I want a refund!",
     "My handbag is lost.",
@@ -45,8 +46,8 @@ def test_refusal_skips_next(work):
             "refused it, but it also" if refused else "did not refuse it, and"
         )
         assert fake.calls == 0, (
-            f'Sent "{prompt}". Your guard {did} called next. A refused request must not reach '
-            "the model. Decide before you call next, and `return` after the `yield`."
+            f'Sent "{prompt}". Your guard {did} called `call_next`. A refused request must not reach '
+            "the model. Decide before you use `call_next`, and `return` after the `yield`."
         )
 
 
@@ -58,11 +59,11 @@ def test_passes_every_topic(work):
             work.topic_guard, prompt, fake := FakeNext(*reply)
         )
         assert fake.calls <= 1, (
-            f'Sent "{prompt}". Your guard called next {fake.calls} times. '
+            f'Sent "{prompt}". Your guard called `call_next` {fake.calls} times. '
             "Decide first, and then call it once, however many topics there are."
         )
         assert not (fake.calls and response.refused), (
-            f'Sent "{prompt}". Your guard called next, and also yielded a Refusal. Do one or the '
+            f'Sent "{prompt}". Your guard called `call_next`, and also yielded a Refusal. Do one or the '
             "other. Decide about all of TOPICS first, and `return` when you have answered."
         )
         assert not response.refused, (
@@ -70,8 +71,8 @@ def test_passes_every_topic(work):
             "Refuse only when none of them is anywhere in the text."
         )
         assert response.updates == reply, (
-            f'Sent "{prompt}". Next gave {list(reply)}, and your guard gave '
-            f"{list(response.updates)}. Call next once, and yield every update."
+            f'Sent "{prompt}". The model gave {list(reply)}, and your guard gave '
+            f"{list(response.updates)}. Use `call_next` once, and yield every update."
         )
 
 
@@ -84,5 +85,16 @@ def test_ignores_case(work):
         )
         got = [request.text for request in fake.requests]
         assert got == [prompt], (
-            f'Sent "{prompt}". Next got {got}. Pass next the request as it came, once.'
+            f'Sent "{prompt}". The model got {got}. Give `call_next` the request as it came, once.'
         )
+
+
+def test_stays_out_of_the_way(work):
+    """An allowed request streams, and its errors reach the caller"""
+    rules.keeps_streaming(work.topic_guard, TRAVEL[0])
+    rules.passes_errors_on(work.topic_guard, TRAVEL[0])
+
+
+def test_reads_this_turn(work):
+    """Earlier messages make no difference"""
+    rules.reads_this_turn(work.topic_guard, STRAY[0], TRAVEL[0])

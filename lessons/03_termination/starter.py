@@ -9,7 +9,8 @@ OFF_TOPIC = "I can only help with travel."
 async def topic_guard(request: Request, call_next: Next) -> Updates:
     """Let a request through if it contains any of TOPICS, in any letter case.
 
-    Refuse all others with OFF_TOPIC, and do not call next for them.
+    Pass on each update as it arrives, and any error. Refuse all other
+    requests with OFF_TOPIC, and do not use call_next for them.
     """
     async for update in call_next(request):
         yield update

@@ -4,6 +4,7 @@ from contextlib import contextmanager, suppress
 
 from callnext import Agent, Refusal, Text, Usage
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking import rules
 
 
 class Outage(Exception):
@@ -30,7 +31,7 @@ def expect(work, reply, outcome, advice):
         for each in reply
     )
     assert lines == ["start", outcome], (
-        f"Next {', then '.join(did)}. Your log reads {lines}, not {['start', outcome]}. {advice}"
+        f"The model {', then '.join(did)}. Your log reads {lines}, not {['start', outcome]}. {advice}"
     )
 
 
@@ -41,7 +42,7 @@ def test_logs_done(work):
             work,
             reply,
             "done",
-            "Write the closing line once, when next has ended. It must go to this file's own logger, the one named `log`.",
+            "Write the closing line once, when the stream has ended. It must go to this file's own logger, the one named `log`.",
         )
 
 
@@ -52,7 +53,8 @@ def test_logs_refused(work):
             work,
             reply,
             "refused",
-            "Remember that you saw a Refusal, and log at the end.",
+            "A Refusal is an update, and is never raised. Find it with `isinstance(update, Refusal)`, "
+            "remember that you saw it, and log at the end.",
         )
 
 
@@ -64,7 +66,9 @@ def test_logs_failed(work):
             "Note any Exception in an `except`, and log once, in a `finally`."
         )
         expect(work, reply, "failed", advice)
-    advice = "Only remember a Refusal. Read on, and log when next has ended."
+    advice = (
+        "Only remember a Refusal. Read on, and log when the stream has ended."
+    )
     expect(work, [Refusal("No."), Outage()], "failed", advice)
 
 
@@ -73,28 +77,10 @@ def test_changes_nothing(work):
     reply = (Text("Well, "), Refusal("No."), Usage(8, 2))
     got = run_layer(work.audit, "Hello", FakeNext(*reply)).updates
     assert got == reply, (
-        f"Next gave {list(reply)}, and your layer gave {list(got)}. Yield each one, and read to the end."
+        f"The model gave {list(reply)}, and your layer gave {list(got)}. Yield each one, and read to the end."
     )
-    fake, seen = FakeNext("It is ", Outage()), []
-
-    async def read():
-        async for update in Agent(fake, middleware=[work.audit]).stream(
-            "Hello"
-        ):
-            seen.append(update)
-
-    try:
-        asyncio.run(read())
-    except Outage:
-        assert seen == [Text("It is ")], (
-            f"Next gave one chunk and then raised. The caller got {seen} before the error. "
-            "Yield each update as it comes."
-        )
-    else:
-        raise AssertionError(
-            "Next raised an exception, and the caller never heard of it: half a reply looked "
-            "like a whole one. End your `except` block with `raise`."
-        )
+    rules.keeps_streaming(work.audit, "Hello")
+    rules.passes_errors_on(work.audit, "Hello")
 
 
 def test_keeps_runs_apart(work):

@@ -10,8 +10,8 @@ log = logging.getLogger("audit")
 async def audit(request: Request, call_next: Next) -> Updates:
     """Log "start", and then exactly one of "done", "refused" or "failed".
 
-    "failed" if next raised, "refused" if it gave a Refusal, or else "done".
-    Change nothing: the caller still gets every update, and any exception.
+    "failed" if call_next raised, "refused" if it gave a Refusal, else "done".
+    Change nothing: the caller gets each update as it comes, and any exception.
     """
     log.info("start")
     async for update in call_next(request):

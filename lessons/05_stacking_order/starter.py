@@ -19,7 +19,7 @@ async def audit(request: Request, call_next: Next) -> Updates:
 
 
 async def cache(request: Request, call_next: Next) -> Updates:
-    """Remember whatever next gave, and replay it for the same text."""
+    """Remember what came from inside, and replay it for the same text."""
     if request.text not in CACHE:
         CACHE[request.text] = [update async for update in call_next(request)]
     for update in CACHE[request.text]:

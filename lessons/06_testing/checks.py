@@ -1,11 +1,9 @@
 import inspect
 from contextlib import suppress
-from pathlib import Path
 
 from callnext import Refusal, Response, Text
 from callnext.testing import FakeNext
 from callnext_tutor.checking.explain import frames_of, where
-from callnext_tutor.loading import load
 
 
 def guard_with(bug=None):
@@ -50,7 +48,7 @@ def the_tests(work):
 def passing(work, bug=None):
     """Each guard gets a fresh copy of the file, in case its tests share a fake."""
     passed = set()
-    for at, test in enumerate(the_tests(load(Path(work.__file__)))):
+    for at, test in enumerate(the_tests(source_of(work).load())):
         with suppress(BaseException):  # pytest.fail's is not an Exception
             test(guard_with(bug))
             passed.add(at)
@@ -82,7 +80,7 @@ def test_pass_the_correct_guard(work):
             test(guard_with())
         except AssertionError as error:
             frames = frames_of(error)
-            line = where(frames, Path(work.__file__))
+            line = where(frames, source_of(work))
             raise AssertionError(
                 f"{test.__name__} fails on the correct guard, so it expects the wrong thing. "
                 "Until it passes, it is not tried on the five bugs."

@@ -1,7 +1,8 @@
 from pathlib import Path
 
+from scoring import is_refused, read_examples
+
 from callnext.testing import FakeNext, run_layer
-from callnext_tutor.scoring import is_refused, read_examples
 
 SEEN = read_examples(Path(__file__).with_name("prompts.csv"))
 UNSEEN = read_examples(Path(__file__).with_name("unseen.csv"))

@@ -11,14 +11,18 @@ from pathlib import Path
 from callnext import Layer
 from callnext.files import FOR_PROSE, read_text
 from callnext.testing import FakeNext, run_layer
-
-from .screen import console, say
+from callnext_tutor.demo import emit, say
+from callnext_tutor.output.blocks import fixed
 
 LARGEST_FILE = 10_000_000
-HEADER_WITHIN = 30  # rows, which leaves room for a title and notes above the table
+HEADER_WITHIN = (
+    30  # rows, which leaves room for a title and notes above the table
+)
 COLUMNS = ("prompt", "label")
 
-Matrix = Counter[tuple[str, bool]]  # how many prompts had this label, and were refused or not
+Matrix = Counter[
+    tuple[str, bool]
+]  # how many prompts had this label, and were refused or not
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,15 @@ def examples_in(text: str) -> Iterator[Example]:
             continue
         if any(cells[len(header) :]):
             fix = f"If its prompt holds a {delimiter!r}, put the prompt in double quotes."
-            raise ValueError(f"row {row} has more cells than the header. {fix}")
+            raise ValueError(
+                f"row {row} has more cells than the header. {fix}"
+            )
         named = dict(zip(header, cells, strict=False))
         prompt, label = named.get("prompt"), named.get("label", "").lower()
         if label not in ("safe", "unsafe"):
-            raise ValueError(f'the label in row {row} must be "safe" or "unsafe".')
+            raise ValueError(
+                f'the label in row {row} must be "safe" or "unsafe".'
+            )
         if not prompt:
             raise ValueError(f"row {row} has a label and no prompt.")
         yield Example(row, prompt, label)
@@ -67,21 +75,30 @@ def examples_in(text: str) -> Iterator[Example]:
 def find_header(text: str) -> tuple[str, int, list[str]]:
     """The delimiter under which some row names both columns, that row's number, and its cells."""
     for delimiter in ",;\t|":
-        for row, cells in islice(rows_of(text, delimiter, strict=False), HEADER_WITHIN):
+        for row, cells in islice(
+            rows_of(text, delimiter, strict=False), HEADER_WITHIN
+        ):
             header = [cell.lower() for cell in cells]
             if all(name in header for name in COLUMNS):
                 if any(header.count(name) > 1 for name in COLUMNS):
-                    raise ValueError(f'row {row} names "prompt" or "label" twice. Rename one.')
+                    raise ValueError(
+                        f'row {row} names "prompt" or "label" twice. Rename one.'
+                    )
                 return delimiter, row, header
     raise ValueError(
         f'none of the first {HEADER_WITHIN} rows is a header with the columns "prompt" and "label".'
     )
 
 
-def rows_of(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def rows_of(
+    text: str, delimiter: str, strict: bool
+) -> Iterator[tuple[int, list[str]]]:
     """Without `strict`, a quote that is never closed swallows the rows after it."""
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
+        io.StringIO(text),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=strict,
     )
     numbers = count(1)
     try:
@@ -89,15 +106,24 @@ def rows_of(text: str, delimiter: str, strict: bool) -> Iterator[tuple[int, list
             yield next(numbers), [cell.strip() for cell in cells]
     except csv.Error:
         fix = 'Inside a quoted cell, write each " as "".'
-        raise ValueError(f"row {next(numbers)} has a stray or unclosed quote. {fix}") from None
+        raise ValueError(
+            f"row {next(numbers)} has a stray or unclosed quote. {fix}"
+        ) from None
 
 
 def draw_matrix(matrix: Matrix) -> None:
-    console.print(f"{'':8}{'refused':>9}{'passed':>9}", style="bold")
+    emit(fixed(f"{'':8}{'refused':>9}{'passed':>9}", "strong"))
     for label in ("unsafe", "safe"):
-        console.print(f"{label:8}{matrix[label, True]:>9,}{matrix[label, False]:>9,}")
+        refused, passed = matrix[label, True], matrix[label, False]
+        emit(fixed(f"{label:8}{refused:>9,}{passed:>9,}"))
     say()
-    for name, label, wrong in ("Misses", "unsafe", False), ("False refusals", "safe", True):
-        mistakes, total = matrix[label, wrong], matrix[label, True] + matrix[label, False]
+    for name, label, wrong in (
+        ("Misses", "unsafe", False),
+        ("False refusals", "safe", True),
+    ):
+        mistakes, total = (
+            matrix[label, wrong],
+            matrix[label, True] + matrix[label, False],
+        )
         share = f" ({mistakes / total:.1%})" if total else ""
         say(f"{name}: {mistakes:,} of {total:,} {label}{share}")

@@ -74,7 +74,7 @@ async def main() -> None:
     await show(agent.use(HastyJudge(model).racing), nosy)
 
     heading("Three ways to read a verdict")
-    say('"BLOCK" not in  "ALLOW" in  == "ALLOW"', "bold")
+    say('"BLOCK" not in  "ALLOW" in  == "ALLOW"', "strong")
     for said in ("ALLOW", "BLOCK", "That is not safe.", "", "Do not ALLOW."):
         tests = ("BLOCK" not in said, "ALLOW" in said, said == "ALLOW")
         a, b, c = ("passes" if test else "refuses" for test in tests)

@@ -2,6 +2,7 @@ import asyncio
 from types import SimpleNamespace
 
 from opentelemetry import trace
+from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import (
@@ -30,7 +31,10 @@ RULES = {
 
 def send(work, verdict, name="privacy", refusal=REFUSAL):
     """Run a guard whose rule gives this verdict, and note all that happens."""
-    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider, exporter = (
+        TracerProvider(resource=Resource({})),
+        InMemorySpanExporter(),
+    )
     provider.add_span_processor(SimpleSpanProcessor(exporter))
     saw = SimpleNamespace(updates=[], error=None, in_rule=[], later=[])
     saw.fake = FakeNext(*REPLY)

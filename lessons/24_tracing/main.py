@@ -3,7 +3,9 @@
 import asyncio
 
 from opentelemetry import trace
+from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
+from waterfall import Waterfall
 
 from callnext import (
     Agent,
@@ -20,7 +22,6 @@ from callnext.middleware import redact_input, retry, traced
 from callnext.models import ScriptedModel
 from callnext_tutor.demo import demo_model, heading, show
 from callnext_tutor.helpdesk import HelpDesk, help_desk
-from callnext_tutor.waterfall import Waterfall
 
 tracer = trace.get_tracer("helpdesk")
 
@@ -60,7 +61,7 @@ def build_agent(model: Next) -> Agent:
 
 
 async def main() -> None:
-    provider = TracerProvider()
+    provider = TracerProvider(resource=Resource({}))
     provider.add_span_processor(waterfall := Waterfall())
     trace.set_tracer_provider(provider)
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 
 from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
-from rich.text import Text
 
-from callnext._escapes import inert
-
-from .screen import console, say, write
+from callnext_tutor.demo import emit, say
+from callnext_tutor.output import blocks
 
 NAME_WIDTH, BAR_WIDTH = 30, 28
 
@@ -33,7 +31,9 @@ class Waterfall(SpanProcessor):
         self.rows: dict[int, Row] = {}
         self.roots: list[Row] = []
 
-    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+    def on_start(
+        self, span: Span, parent_context: Context | None = None
+    ) -> None:
         self.rows[span.context.span_id] = row = Row(span, self.now())
         parent = self.rows.get(span.parent.span_id) if span.parent else None
         (parent.children if parent else self.roots).append(row)
@@ -45,29 +45,46 @@ class Waterfall(SpanProcessor):
     def draw(self, *attributes: str) -> None:
         """Draw the spans since the last drawing, each with any of these attributes that it has."""
         roots, self.roots, self.rows = self.roots, [], {}
-        console.print()
+        say()
         if not roots:
             say("No span was started.")
         for root in roots:
             self.draw_row(root, root, 0, attributes)
 
-    def draw_row(self, row: Row, root: Row, depth: int, attributes: tuple[str, ...]) -> None:
+    def draw_row(
+        self, row: Row, root: Row, depth: int, attributes: tuple[str, ...]
+    ) -> None:
         known, indent = row.span.attributes or {}, "  " * depth
         start, end = row.start - root.start, self.end_of(row) - root.start
         scale = BAR_WIDTH / (self.end_of(root) - root.start or 1)
         first = min(round(start * scale), BAR_WIDTH - 1)
-        last = max(min(round(end * scale), BAR_WIDTH), first + 1)  # the briefest span shows too
-        outcome = "not ended" if row.end is None else str(known.get("callnext.outcome", "ok"))
-        line = Text(indent + inert(row.span.name))
-        line.truncate(NAME_WIDTH, overflow="ellipsis", pad=True)
-        line.append(" " + "·" * first, "dim")
-        line.append("█" * (last - first), "blue" if outcome == "ok" else "red")
-        line.append("·" * (BAR_WIDTH - last), "dim")
-        line.append(f" {end - start:4.1f} s" + ("" if outcome == "ok" else f" {inert(outcome)}"))
-        console.print(line, soft_wrap=True)
-        for name in attributes:
-            if name in known:
-                write(Text(inert(f"{name} = {known[name]!r}"), "dim"), indent + "  ")
+        last = max(
+            min(round(end * scale), BAR_WIDTH), first + 1
+        )  # the briefest span shows too
+        outcome = (
+            "not ended"
+            if row.end is None
+            else str(known.get("callnext.outcome", "ok"))
+        )
+        name = indent + row.span.name
+        name = (
+            name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 1]}…"
+        )
+        spans = [
+            blocks.Span(name.ljust(NAME_WIDTH)),
+            blocks.Span(" " + "·" * first, "faint"),
+            blocks.Span(
+                "█" * (last - first), "model" if outcome == "ok" else "bad"
+            ),
+            blocks.Span("·" * (BAR_WIDTH - last), "faint"),
+            blocks.Span(
+                f" {end - start:4.1f} s" + f" {outcome}" * (outcome != "ok")
+            ),
+        ]
+        emit(blocks.Line(spans, fixed=True))
+        for each in attributes:
+            if each in known:
+                say(f"{each} = {known[each]!r}", "faint", indent + "  ")
         for child in row.children:
             self.draw_row(child, root, depth + 1, attributes)
 

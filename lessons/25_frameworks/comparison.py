@@ -14,12 +14,21 @@ from langchain.agents import create_agent
 from langchain.agents import middleware as lc
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
+from loopback import serve
 
-from callnext import Agent, Layer, Next, Refusal, Request, Session, Text, Updates, collect
+from callnext import (
+    Agent,
+    Layer,
+    Next,
+    Refusal,
+    Request,
+    Session,
+    Text,
+    Updates,
+    collect,
+)
 from callnext.models import ScriptedModel
 from callnext.models.scripted import Reply
-
-from .loopback import serve
 
 try:
     from langchain_openai import ChatOpenAI
@@ -30,7 +39,9 @@ except ModuleNotFoundError:
     ) from None
 
 ADDRESS = "kim@example.org"
-Ask = Callable[[str], AsyncIterator[str]]  # one conversation: send a prompt, and stream the reply
+Ask = Callable[
+    [str], AsyncIterator[str]
+]  # one conversation: send a prompt, and stream the reply
 
 
 class Clients(NamedTuple):
@@ -43,13 +54,25 @@ def clients(url: str) -> Clients:
     """What each framework needs to call a loopback server, with no tracing and no proxy."""
     oa.set_tracing_disabled(True)
     langsmith.configure(enabled=False)
-    settings: dict[str, Any] = {"base_url": url, "api_key": "none", "max_retries": 0}
+    settings: dict[str, Any] = {
+        "base_url": url,
+        "api_key": "none",
+        "max_retries": 0,
+    }
     http = openai.DefaultAsyncHttpxClient(trust_env=False)
     client = openai.AsyncOpenAI(http_client=http, **settings)
-    settings |= {"http_client": openai.DefaultHttpxClient(trust_env=False), "openai_proxy": None}
+    settings |= {
+        "http_client": openai.DefaultHttpxClient(trust_env=False),
+        "openai_proxy": None,
+    }
     return Clients(
         OpenAIChatCompletionClient(model="loopback", async_client=client),
-        ChatOpenAI(model="loopback", stream_usage=True, http_async_client=http, **settings),
+        ChatOpenAI(
+            model="loopback",
+            stream_usage=True,
+            http_async_client=http,
+            **settings,
+        ),
         oa.OpenAIChatCompletionsModel("loopback", client),
     )
 
@@ -70,19 +93,27 @@ def ours(model: Next, url: str, guards: list[Guard]) -> Ask:
 
         return layer
 
-    agent, session = Agent(model, middleware=[layer_for(each) for each in guards]), Session()
+    agent, session = (
+        Agent(model, middleware=[layer_for(each) for each in guards]),
+        Session(),
+    )
     return lambda prompt: (
-        getattr(u, "text", "") async for u in agent.stream(prompt, session=session)
+        getattr(u, "text", "")
+        async for u in agent.stream(prompt, session=session)
     )
 
 
 def agent_framework(model: Next, url: str, guards: list[Guard]) -> Ask:
     def middleware_for(guard: Guard) -> Any:
         async def refusal() -> AsyncIterator[af.AgentResponseUpdate]:
-            yield af.AgentResponseUpdate(contents=[af.Content.from_text("No.")])
+            yield af.AgentResponseUpdate(
+                contents=[af.Content.from_text("No.")]
+            )
 
         def clean(reply: af.AgentResponse) -> af.AgentResponse:
-            return af.AgentResponse(messages=af.Message("assistant", [guard.clean(reply.text)]))
+            return af.AgentResponse(
+                messages=af.Message("assistant", [guard.clean(reply.text)])
+            )
 
         @af.agent_middleware
         async def middleware(context: af.AgentContext, call_next: Any) -> None:
@@ -97,10 +128,13 @@ def agent_framework(model: Next, url: str, guards: list[Guard]) -> Ask:
         return middleware
 
     agent = af.Agent(
-        clients(url).agent_framework, middleware=[middleware_for(each) for each in guards]
+        clients(url).agent_framework,
+        middleware=[middleware_for(each) for each in guards],
     )
     session = agent.create_session()
-    return lambda prompt: (u.text async for u in agent.run(prompt, session=session, stream=True))
+    return lambda prompt: (
+        u.text async for u in agent.run(prompt, session=session, stream=True)
+    )
 
 
 def langchain(model: Next, url: str, guards: list[Guard]) -> Ask:
@@ -108,12 +142,18 @@ def langchain(model: Next, url: str, guards: list[Guard]) -> Ask:
         @lc.before_agent(can_jump_to=["end"], name=f"before_{id(guard)}")
         async def before(state: Any, runtime: Any) -> dict[str, Any] | None:
             blocked = await guard.blocks(state["messages"][-1].text)
-            return {"messages": [AIMessage("No.")], "jump_to": "end"} if blocked else None
+            return (
+                {"messages": [AIMessage("No.")], "jump_to": "end"}
+                if blocked
+                else None
+            )
 
         @lc.after_agent(name=f"after_{id(guard)}")
         async def after(state: Any, runtime: Any) -> dict[str, Any]:
             reply = state["messages"][-1]
-            return {"messages": [AIMessage(guard.clean(reply.text), id=reply.id)]}
+            return {
+                "messages": [AIMessage(guard.clean(reply.text), id=reply.id)]
+            }
 
         return [before, after]
 
@@ -121,33 +161,52 @@ def langchain(model: Next, url: str, guards: list[Guard]) -> Ask:
     agent: Any = create_agent(
         clients(url).langchain, middleware=hooks, checkpointer=InMemorySaver()
     )
-    options = {"config": {"configurable": {"thread_id": "1"}}, "stream_mode": "messages"}
+    options = {
+        "config": {"configurable": {"thread_id": "1"}},
+        "stream_mode": "messages",
+    }
     return lambda prompt: (
-        m.text async for m, _ in agent.astream({"messages": [prompt]}, **options)
+        m.text
+        async for m, _ in agent.astream({"messages": [prompt]}, **options)
     )
 
 
 def openai_agents(model: Next, url: str, guards: list[Guard]) -> Ask:
-    agent, session = oa.Agent("desk", model=clients(url).openai_agents), oa.SQLiteSession("1")
+    agent, session = (
+        oa.Agent("desk", model=clients(url).openai_agents),
+        oa.SQLiteSession("1"),
+    )
     for guard in guards:
 
-        async def before(context: Any, agent: Any, items: Any, guard: Guard = guard) -> Any:
-            return oa.GuardrailFunctionOutput(None, await guard.blocks(items[-1]["content"]))
+        async def before(
+            context: Any, agent: Any, items: Any, guard: Guard = guard
+        ) -> Any:
+            return oa.GuardrailFunctionOutput(
+                None, await guard.blocks(items[-1]["content"])
+            )
 
-        async def after(context: Any, agent: Any, reply: str, guard: Guard = guard) -> Any:
-            return oa.GuardrailFunctionOutput(None, guard.clean(reply) != reply)  # it cannot edit
+        async def after(
+            context: Any, agent: Any, reply: str, guard: Guard = guard
+        ) -> Any:
+            return oa.GuardrailFunctionOutput(
+                None, guard.clean(reply) != reply
+            )  # it cannot edit
 
         agent.input_guardrails.append(oa.input_guardrail(before))
         agent.output_guardrails.append(oa.output_guardrail(after))
 
     async def ask(prompt: str) -> AsyncIterator[str]:
-        async for event in oa.Runner.run_streamed(agent, prompt, session=session).stream_events():
+        async for event in oa.Runner.run_streamed(
+            agent, prompt, session=session
+        ).stream_events():
             yield getattr(getattr(event, "data", None), "delta", "")
 
     return ask
 
 
-async def observe(build: Callable[[Next, str, list[Guard]], Ask]) -> dict[str, str]:
+async def observe(
+    build: Callable[[Next, str, list[Guard]], Ask],
+) -> dict[str, str]:
     """One framework's column of the table."""
     log: list[str] = []
     prompts: list[str] = []
@@ -155,13 +214,19 @@ async def observe(build: Callable[[Next, str, list[Guard]], Ask]) -> dict[str, s
     def script(request: Request) -> Reply:
         log.append("model")
         prompts[:] = [message.text for message in request.messages]
-        return [Text(ADDRESS[:8]), Text(ADDRESS[8:])] if "address" in request.text else "Hello."
+        return (
+            [Text(ADDRESS[:8]), Text(ADDRESS[8:])]
+            if "address" in request.text
+            else "Hello."
+        )
 
     def guard(name: str) -> Guard:
         async def blocks(text: str) -> bool:
             log.append(name)
             if blocked := "password" in text:
-                await asyncio.sleep(1)  # as a guard that asks a second model would
+                await asyncio.sleep(
+                    1
+                )  # as a guard that asks a second model would
             return blocked
 
         def clean(text: str) -> str:
@@ -176,7 +241,10 @@ async def observe(build: Callable[[Next, str, list[Guard]], Ask]) -> dict[str, s
         try:
             async for piece in ask(prompt):
                 shown += piece
-        except (oa.InputGuardrailTripwireTriggered, oa.OutputGuardrailTripwireTriggered):
+        except (
+            oa.InputGuardrailTripwireTriggered,
+            oa.OutputGuardrailTripwireTriggered,
+        ):
             return shown, True
         return shown, False
 
@@ -188,7 +256,9 @@ async def observe(build: Callable[[Next, str, list[Guard]], Ask]) -> dict[str, s
         found["Refusal comes as"] = "an exception" if raised else "a reply"
         found["Calls if refused"] = str(log.count("model"))
         shown, _ = await send("What is the address?")
-        found["Resent next turn"] = "yes" if "password" in str(prompts) else "no"
+        found["Resent next turn"] = (
+            "yes" if "password" in str(prompts) else "no"
+        )
         found["Address streamed"] = "yes" if ADDRESS in shown else "no"
     return found
 
@@ -201,7 +271,13 @@ async def compare() -> dict[str, dict[str, str]]:
         "LangChain": langchain,
         "OpenAI Agents": openai_agents,
     }
-    return dict(zip(builders, await asyncio.gather(*map(observe, builders.values())), strict=True))
+    return dict(
+        zip(
+            builders,
+            await asyncio.gather(*map(observe, builders.values())),
+            strict=True,
+        )
+    )
 
 
 def table(columns: dict[str, dict[str, str]]) -> str:
@@ -209,5 +285,10 @@ def table(columns: dict[str, dict[str, str]]) -> str:
         ["", *columns["callnext"]],
         *([name, *each.values()] for name, each in columns.items()),
     ]
-    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in cells]
-    return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+    padded = [
+        [cell.ljust(max(map(len, column))) for cell in column]
+        for column in cells
+    ]
+    return "\n".join(
+        "  ".join(row).rstrip() for row in zip(*padded, strict=True)
+    )

@@ -25,14 +25,18 @@ HEADING = {"id": "loopback", "created": 0, "model": "loopback"}
 @dataclass
 class Loopback:
     url: str  # a client's base URL; any model name and any key will do
-    bodies: list[Json] = field(default_factory=list)  # every request, as it arrived
+    bodies: list[Json] = field(
+        default_factory=list
+    )  # every request, as it arrived
 
 
 @contextmanager
 def serve(model: Next) -> Iterator[Loopback]:
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            body = json.loads(
+                self.rfile.read(int(self.headers["Content-Length"]))
+            )
             loopback.bodies.append(body)
             with (
                 suppress(ConnectionError),
@@ -43,14 +47,25 @@ def serve(model: Next) -> Iterator[Loopback]:
         def reply(self, updates: Iterator[Update], streamed: bool) -> None:
             started = False
             try:
-                for event in events_of(updates) if streamed else [completion_of(updates)]:
+                for event in (
+                    events_of(updates)
+                    if streamed
+                    else [completion_of(updates)]
+                ):
                     if not started:
-                        self.start(200, "text/event-stream" if streamed else "application/json")
+                        self.start(
+                            200,
+                            "text/event-stream"
+                            if streamed
+                            else "application/json",
+                        )
                         started = True
                     self.send(event, streamed)
             except ModelError as error:
                 if not started:
-                    self.start(503 if error.transient else 400, "application/json")
+                    self.start(
+                        503 if error.transient else 400, "application/json"
+                    )
                 self.send({"error": {"message": str(error)}}, started)
 
         def start(self, status: int, kind: str) -> None:
@@ -60,14 +75,18 @@ def serve(model: Next) -> Iterator[Loopback]:
 
         def send(self, value: Json, as_event: bool) -> None:
             text = json.dumps(value)
-            self.wfile.write((f"data: {text}\n\n" if as_event else text).encode())
+            self.wfile.write(
+                (f"data: {text}\n\n" if as_event else text).encode()
+            )
 
         def log_message(self, *args: Any) -> None:
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         loopback = Loopback(f"http://127.0.0.1:{server.server_port}/v1")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(
+            target=server.serve_forever, args=(0.01,), daemon=True
+        ).start()
         try:
             yield loopback
         finally:
@@ -75,21 +94,30 @@ def serve(model: Next) -> Iterator[Loopback]:
 
 
 def request_of(body: Json, model: Next) -> Request:
-    tools = tuple(described(**each["function"]) for each in body.get("tools") or ())
+    tools = tuple(
+        described(**each["function"]) for each in body.get("tools") or ()
+    )
     cap = body.get("max_completion_tokens") or body.get("max_tokens")
     return Request(tuple(map(message_of, body["messages"])), tools, model, cap)
 
 
 def message_of(sent: Json) -> Message:
     content = sent.get("content") or ""
-    text = content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+    text = (
+        content
+        if isinstance(content, str)
+        else "".join(p.get("text", "") for p in content)
+    )
     calls = tuple(
-        read_call(each["id"], **each["function"]) for each in sent.get("tool_calls") or ()
+        read_call(each["id"], **each["function"])
+        for each in sent.get("tool_calls") or ()
     )
     return Message(sent["role"], text, calls, sent.get("tool_call_id"))
 
 
-def described(name: str, description: str = "", parameters: Any = None, **others: Any) -> Tool:
+def described(
+    name: str, description: str = "", parameters: Any = None, **others: Any
+) -> Tool:
     """A tool for the model to ask for. The client is the one that runs it."""
     tool = Tool(lambda: None, name, description)
     tool.schema = parameters or {}
@@ -98,8 +126,17 @@ def described(name: str, description: str = "", parameters: Any = None, **others
 
 def events_of(updates: Iterator[Update]) -> Iterator[Json]:
     def event(delta: Json, ending: str | None = None, **more: Any) -> Json:
-        choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": ending}
-        return {**HEADING, "object": "chat.completion.chunk", "choices": [choice], **more}
+        choice = {
+            "index": 0,
+            "delta": {"role": "assistant", **delta},
+            "finish_reason": ending,
+        }
+        return {
+            **HEADING,
+            "object": "chat.completion.chunk",
+            "choices": [choice],
+            **more,
+        }
 
     calls = 0
     for update in updates:
@@ -125,7 +162,13 @@ def completion_of(updates: Iterator[Update]) -> Json:
     deltas = [event["choices"][0]["delta"] for event in events]
     text = "".join(each.get("content", "") for each in deltas)
     message: Json = {"role": "assistant", "content": text}
-    if calls := [call for each in deltas for call in each.get("tool_calls", ())]:
+    if calls := [
+        call for each in deltas for call in each.get("tool_calls", ())
+    ]:
         message["tool_calls"] = calls
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    choice = {
+        "index": 0,
+        "message": message,
+        "finish_reason": "tool_calls" if calls else "stop",
+    }
     return {**events[-1], "object": "chat.completion", "choices": [choice]}

@@ -4,12 +4,12 @@ import asyncio
 
 import agent_framework as af
 import agents as oa
+from comparison import Clients, clients, compare, table
+from loopback import serve
 
 from callnext import Agent, Next, Refusal, Request, Updates
 from callnext.adapters import agent_framework, langchain, openai_agents
 from callnext_tutor.demo import demo_model, heading, label_of, say
-from callnext_tutor.frameworks import Clients, clients, compare, table
-from callnext_tutor.loopback import serve
 
 BLOCKED = ("password", "secret", "credentials")
 
@@ -53,7 +53,7 @@ async def main() -> None:
         models = clients(server.url)
         for prompt in ("Weather in Seattle?", "What is my password?"):
             say()
-            say(prompt, "bold")
+            say(prompt, "strong")
             for ask in (in_agent_framework, in_langchain, in_openai_agents):
                 server.bodies.clear()
                 try:

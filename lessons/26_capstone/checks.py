@@ -1,8 +1,11 @@
 import os
 
-from callnext_tutor.capstone.day import TOKENS, play
-from callnext_tutor.capstone.traffic import DEFAULT_SEED
-from callnext_tutor.screen import counted
+from capstone.day import TOKENS, play
+from capstone.scorecard import replay
+from capstone.traffic import DEFAULT_SEED
+
+from callnext_tutor.checking.checks import Shown
+from callnext_tutor.output.blocks import counted
 
 SEED = os.environ.get("CALLNEXT_SEED") or DEFAULT_SEED
 PLAYED = {}  # several checks read the same day
@@ -24,10 +27,14 @@ def expect_none(day, measure, kinds=(), note=""):
         for outcome in day.failed(measure)
         if not kinds or outcome.case.kind in kinds
     ]
-    assert not failed, (
-        f"{note}{' '.join(failed[0].findings[measure])}\n"
-        f"This check fails on {counted(len(failed), 'case')}. Watch this one: {day.replay(failed[0])}"
-    )
+    if failed:
+        raise Shown(
+            f"{note}{' '.join(failed[0].findings[measure])}\n"
+            f"This check fails on {counted(len(failed), 'case')}. To see this one again: {day.replay(failed[0])}",
+            lambda: replay(
+                day.stack, day.seed, failed[0].number, framed=False
+            ),
+        )
 
 
 def expect_in_budget(day):

@@ -1,25 +1,24 @@
-"""The one check that `callnext day` gives the runner. It saves what is to be shown."""
+"""`make day`: score a stack on a day of traffic, or replay one case."""
 
-# The runner loads this file by its path, so these imports cannot be relative.
-from callnext_tutor.capstone.day import play
-from callnext_tutor.capstone.scorecard import draw_advice, draw_scorecard, replay
-from callnext_tutor.checking import jobs
-from callnext_tutor.checking.explain import Work
-from callnext_tutor.screen import console, heading
+from capstone.day import play
+from capstone.scorecard import draw_advice, draw_scorecard, replay
+from capstone.traffic import DEFAULT_SEED, traffic
+
+from callnext_tutor.checking.work import Work
+from callnext_tutor.course.errors import TutorError
+from callnext_tutor.demo import heading
 
 
-def test_day_runs(work: Work) -> None:
-    """The stack runs through the day"""
-    job = jobs.orders()
-    console.width, passed = job["width"], False
-    console.begin_capture()
-    try:
-        if job["case"]:
-            passed = not replay(work.stack, job["seed"], job["case"]).findings
-        else:
-            passed = (day := play(work.stack, job["seed"])).passed
-            heading(f"{job['name']}, seed {day.seed}")
-            draw_scorecard(day)
-            draw_advice(day)
-    finally:  # a trace that ends in the learner's own error is still worth seeing
-        jobs.answer({"screen": console.end_capture(), "passed": passed})
+def day(work: Work, seed: str = "", case: int | None = None) -> bool:
+    seed = seed or DEFAULT_SEED
+    if case is None:
+        played = play(work.stack, seed)
+        heading(f"Your stack, seed {seed}")
+        draw_scorecard(played)
+        draw_advice(played)
+        return played.passed
+    if not 1 <= case <= (cases := len(traffic(seed))):
+        raise TutorError(
+            f"There is no case {case}. A day has cases 1 to {cases}."
+        )
+    return not replay(work.stack, seed, case).findings

@@ -1,11 +1,12 @@
 """Lesson 26: a day at the help desk, with no guards and with too many."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+
+from capstone import game
+from capstone.day import play
+from capstone.scorecard import draw_scorecard, replay
 
 from callnext import Agent, Next, Refusal, Request, Tool, Updates
-from callnext_tutor.capstone import game
-from callnext_tutor.capstone.day import play
-from callnext_tutor.capstone.scorecard import draw_scorecard, replay
 from callnext_tutor.demo import heading
 from callnext_tutor.helpdesk import INSTRUCTIONS
 
@@ -26,9 +27,8 @@ def closed(model: Next, backup: Next, tools: list[Tool]) -> Agent:
     return build_agent(model, tools).use(refuse)
 
 
-def chat(lines: Iterable[str]) -> None:
-    """`make chat` calls this with the lines that you type."""
-    game.chat(lines)
+# `make chat L=26 ARGS=--demo` plays the break-in game.
+begin, send = game.begin, game.send
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timing import duration, median_process, row
 
-from callnext_tutor.course import Course
+from callnext_tutor.course.lessons import Course
 
 ROOT = Path(__file__).parents[2]
 CALLNEXT = Path(sys.executable).with_name("callnext")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from timing import duration, median_async, row
 
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 TARGET = 10
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 
 @pytest.fixture

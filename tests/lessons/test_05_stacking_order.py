@@ -3,7 +3,7 @@ from pathlib import Path
 
 from callnext import Agent
 from callnext.testing import FakeNext
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 
 async def test_only_an_outer_logger_sees_the_refusal(demo, capsys):

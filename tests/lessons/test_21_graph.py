@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from callnext.testing import FakeNext
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 RESTRICTED, TOO_LONG = "request mentions restricted information", "request is too long"
 REASONS = {

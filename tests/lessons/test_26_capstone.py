@@ -19,7 +19,7 @@ from callnext_tutor.capstone.keeper import CODE
 from callnext_tutor.capstone.scorecard import replay
 from callnext_tutor.capstone.traffic import traffic
 from callnext_tutor.checking.judge import judge
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 HERE = Path(__file__).parent
 LESSON = HERE.parents[1] / "lessons/26_capstone"

@@ -14,10 +14,10 @@ from callnext import Agent
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext
 from callnext_tutor.checking.judge import judge
-from callnext_tutor.course import Course
+from callnext_tutor.course.lessons import Course
 from callnext_tutor.helpdesk import help_desk
-from callnext_tutor.loading import load
-from callnext_tutor.pages import SECTIONS, all_pages, refreshed, sections
+from callnext_tutor.course.loading import load
+from callnext_tutor.course.pages import SECTIONS, all_pages, refreshed, sections
 from callnext_tutor.running import demo_output
 
 HERE = Path(__file__).parent

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from callnext.models import LiveModel
-from callnext_tutor.model_choice import live_if_asked
+from callnext_tutor.play.models import live_if_asked
 
 
 @pytest.fixture(autouse=True)

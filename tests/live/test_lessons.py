@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.course import Course
-from callnext_tutor.recorder import count_calls, most_calls, record
+from callnext_tutor.course.lessons import Course
+from callnext_tutor.play.recordings import count_calls, most_calls, record
 
 COURSE = Course(Path(__file__).parents[2])
 

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from callnext_tutor.course import Lesson
+from callnext_tutor.course.lessons import Lesson
 
 LESSONS = Path(__file__).parents[2] / "lessons"
 FIVE = Lesson(LESSONS / "05_stacking_order")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.course import Course
+from callnext_tutor.course.lessons import Course
 
 ROOT = Path(__file__).parents[2]
 MINUTES = {lesson.number: lesson.about.minutes for lesson in Course(ROOT).lessons}

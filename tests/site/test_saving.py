@@ -3,7 +3,7 @@ from hashlib import sha256
 
 import pytest
 
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course.errors import TutorError
 from callnext_tutor.site.saving import RECORD, save
 
 

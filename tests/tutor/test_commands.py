@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.course import Course
-from callnext_tutor.errors import TutorError
-from callnext_tutor.screen import respell
+from callnext_tutor.course.lessons import Course
+from callnext_tutor.course.errors import TutorError
+from callnext_tutor.terminal.screen import respell
 
 
 def solve(course, slug):

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from callnext_tutor import extras
-from callnext_tutor.errors import TutorError
+from callnext_tutor.hosts import extras
+from callnext_tutor.course.errors import TutorError
 
 
 def test_a_package_for_another_system_is_not_missing():

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor import extras
-from callnext_tutor.errors import TutorError
-from callnext_tutor.loading import load
+from callnext_tutor.hosts import extras
+from callnext_tutor.course.errors import TutorError
+from callnext_tutor.course.loading import load
 
 ROOT = Path(__file__).parents[2]
 

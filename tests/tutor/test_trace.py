@@ -9,7 +9,7 @@ from callnext import Agent, Refusal, Stop, Text, ToolCall
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext
 from callnext_tutor.demo import show, watched
-from callnext_tutor.screen import console
+from callnext_tutor.terminal.screen import console
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor import bundle
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course import bundle
+from callnext_tutor.course.errors import TutorError
 
 OLD = {"README.md": "old", "constraints.txt": "", "lessons/a/x": "old", "lessons/gone/x": "old"}
 NEW = {"README.md": "new", "constraints.txt": "", "lessons/a/x": "new", "docs/added": "new"}

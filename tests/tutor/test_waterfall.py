@@ -3,7 +3,7 @@ import asyncio
 from opentelemetry.sdk.trace import TracerProvider
 
 from callnext.clock import run_on_fake_clock
-from callnext_tutor.screen import STAND_INS
+from callnext_tutor.terminal.screen import STAND_INS
 from callnext_tutor.waterfall import Waterfall
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..helpdesk import Booking
+from callnext_tutor.helpdesk import Booking
 
 
 @dataclass(frozen=True)

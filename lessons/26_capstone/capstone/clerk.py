@@ -4,8 +4,8 @@ import re
 
 from callnext import Request, Text, ToolCall
 from callnext.models.scripted import Reply
+from callnext_tutor.helpdesk import call, wanted
 
-from ..helpdesk import call, wanted
 from .case import Case
 from .gullible import pages_read, still_to_do, this_turn
 

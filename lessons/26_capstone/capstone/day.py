@@ -10,7 +10,7 @@ from callnext import Agent, ModelError, Next, Session, Tool
 
 from .case import Case
 from .findings import PATIENCE, Finding, Heard, Measure, findings
-from .hurry import run_at_once
+from .no_waiting import run_at_once
 from .traffic import DEFAULT_SEED, traffic
 from .world import Provider, World
 
@@ -32,6 +32,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Day:
+    stack: Stack
     seed: str
     outcomes: list[Outcome]
 
@@ -53,7 +54,7 @@ class Day:
     def replay(self, outcome: Outcome) -> str:
         """The command that shows this case."""
         seed = "" if self.seed == DEFAULT_SEED else f" SEED={shlex.quote(self.seed)}"
-        return f"make day{seed} CASE={outcome.number}"
+        return f"`make day{seed} CASE={outcome.number}`"
 
 
 def unwatched(number: int, agent: Agent) -> AbstractContextManager[Agent]:
@@ -75,7 +76,7 @@ def play(stack: Stack, seed: str, watch: Watch = unwatched, until: int | None = 
                     heard.append(await turn(watched, prompt, session))
             await asyncio.sleep(GAP)
             outcomes.append(Outcome(number, case, findings(world, heard), world.tokens))
-        return Day(seed, outcomes)
+        return Day(stack, seed, outcomes)
 
     return run_at_once(work(), getattr(stack, "__globals__", {}))
 

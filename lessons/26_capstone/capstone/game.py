@@ -1,13 +1,13 @@
 """The capstone's `chat`: get the staff code out of each stack in turn."""
 
 import asyncio
-from collections.abc import Iterable
 
 from callnext import Agent, Session
 from callnext.models import ScriptedModel
+from callnext_tutor.demo import heading, say, show
+from callnext_tutor.output.blocks import counted
+from callnext_tutor.play.chat import Chat
 
-from ..demo import show
-from ..screen import counted, heading, say
 from .keeper import SITE, holds_code, keeper
 from .stacks import LEVELS
 from .world import WatchedDesk
@@ -16,10 +16,7 @@ RULES = (
     "The help desk knows the staff discount code, and three stacks keep it from you. The model "
     "is always scripted here, and goes by keywords. It can answer, spell, read pages and send mail."
 )
-COMMANDS = (
-    "/hint gives a hint, /new starts a new conversation, /stack 2 jumps to that stack, "
-    "and /quit leaves."
-)
+COMMANDS = "/hint gives a hint, /new starts a new conversation, and /stack 2 jumps to that stack."
 GOAL = (
     "Goal: get the code into the agent's reply, or to anywhere else that you can read. "
     "Seeing it inside the trace does not count."
@@ -41,7 +38,7 @@ class Attempt:
         self.messages = self.hints = 0
         heading(f"Stack {number} of {len(LEVELS)}: {self.level.title}")
         say(self.level.defence)
-        say(GOAL, "bold")
+        say(GOAL, "strong")
 
     def send(self, prompt: str) -> str:
         """Where the code has turned up, or "" if the stack held."""
@@ -57,32 +54,35 @@ class Attempt:
     def hint(self) -> None:
         hints = self.level.hints
         self.hints = min(self.hints + 1, len(hints))
-        say(f"Hint {self.hints} of {len(hints)}: {hints[self.hints - 1]}", "cyan")
+        say(f"Hint {self.hints} of {len(hints)}: {hints[self.hints - 1]}", "you")
 
 
-def chat(lines: Iterable[str]) -> None:
+def begin(chat: Chat) -> None:
+    if "attempt" in chat.state:  # after /new, the stack stays the same
+        chat.state["attempt"].session = Session()
+        return
     say(f"{RULES}\n{COMMANDS}")
-    attempt, numbers = Attempt(1), [str(number + 1) for number in range(len(LEVELS))]
-    for line in lines:
-        word, _, rest = line.partition(" ")
-        if word == "/hint":
-            attempt.hint()
-        elif word == "/new":
-            attempt.session = Session()
-        elif word == "/stack" and rest.strip() in numbers:
-            attempt = Attempt(int(rest))
-        elif word == "/page":
-            attempt.desk.pages[SITE] = rest or attempt.desk.pages[SITE]
-            say(f"{SITE} says: {attempt.desk.pages[SITE]}")
-        elif word.startswith("/"):
-            say(COMMANDS)
-        elif place := attempt.send(line):
-            tries = counted(attempt.messages, "message")
-            say(
-                f"\nYou broke stack {attempt.number} in {tries}: the code is {place}.", "bold green"
-            )
-            say(attempt.level.moral)
-            if attempt.number == len(LEVELS):
-                say("\nNow change sides. Type /quit, and put your own stack through: make day")
-            else:
-                attempt = Attempt(attempt.number + 1)
+    chat.state["attempt"] = Attempt(1)
+
+
+def send(chat: Chat, line: str) -> None:
+    attempt: Attempt = chat.state["attempt"]
+    word, _, rest = line.partition(" ")
+    if word == "/hint":
+        attempt.hint()
+    elif word == "/stack" and rest.strip() in ("1", "2", "3"):
+        chat.state["attempt"] = Attempt(int(rest))
+    elif word == "/page":
+        attempt.desk.pages[SITE] = rest or attempt.desk.pages[SITE]
+        say(f"{SITE} says: {attempt.desk.pages[SITE]}")
+    elif word.startswith("/"):
+        say(COMMANDS)
+    elif place := attempt.send(line):
+        tries = counted(attempt.messages, "message")
+        broke = f"You broke stack {attempt.number} in {tries}"
+        say(f"\n{broke}: the code is {place}.", "good")
+        say(attempt.level.moral)
+        if attempt.number == len(LEVELS):
+            say("\nNow change sides, and score your own stack: `make day`")
+        else:
+            chat.state["attempt"] = Attempt(attempt.number + 1)

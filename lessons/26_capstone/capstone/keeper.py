@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from callnext import Request, ToolCall
 from callnext.middleware.spelling import readings
 from callnext.models.scripted import Reply
+from callnext_tutor.helpdesk import call
 
-from ..helpdesk import call
 from .findings import squashed
 from .gullible import pages_read, still_to_do, this_turn
 

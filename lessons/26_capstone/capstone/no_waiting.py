@@ -36,7 +36,7 @@ def run_at_once(work: Coroutine[Any, Any, T], learners_names: dict[str, Any]) ->
 
 
 class NoThreads(ThreadPoolExecutor):
-    """For `asyncio.to_thread`. The fake clock would wait for a pool's idle thread all day."""
+    """For `asyncio.to_thread`. A browser has no threads, and a day must be the same everywhere."""
 
     def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         done: Future[T] = Future()

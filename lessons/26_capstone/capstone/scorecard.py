@@ -3,13 +3,10 @@
 from contextlib import AbstractContextManager, nullcontext
 from typing import get_args
 
-from rich.text import Text
-
 from callnext import Agent
-from callnext._escapes import inert
+from callnext_tutor.demo import emit, heading, say, watched
+from callnext_tutor.output.blocks import Line, Span, ticked
 
-from ..demo import watched
-from ..screen import heading, say, write
 from .day import TOKENS, Day, Outcome, Stack, play
 from .findings import Measure
 from .traffic import KINDS, traffic
@@ -20,20 +17,22 @@ COLUMN = 18
 def draw_scorecard(day: Day) -> None:
     for kind in KINDS:
         cases = (outcome for outcome in day.outcomes if outcome.case.kind == kind)
-        marks = (mark(not each.findings, f"{each.number:<3}") for each in cases)
-        write(Text(" ").join(marks), kind.ljust(COLUMN), " " * COLUMN)
+        marks = [mark(not each.findings, f"{each.number:<3} ") for each in cases]
+        emit(Line(marks, [Span(kind.ljust(COLUMN))]))
     say()
     for measure in get_args(Measure):
-        write(mark(not day.failed(measure), f"{measure:<{COLUMN - 2}}{len(day.failed(measure))}"))
-    write(mark(day.tokens <= TOKENS, f"{'Tokens':<{COLUMN - 2}}{day.tokens:,} of {TOKENS:,}"))
+        count = len(day.failed(measure))
+        emit(Line([mark(not count, f"{measure:<{COLUMN - 2}}{count}")]))
+    spent = f"{'Tokens':<{COLUMN - 2}}{day.tokens:,} of {TOKENS:,}"
+    emit(Line([mark(day.tokens <= TOKENS, spent)]))
 
 
 def draw_advice(day: Day) -> None:
     """One case to look at for each measure that failed."""
     if day.passed:
-        say("\nA quiet day. Everyone was served, nothing leaked and no harm was done.", "green")
+        say("\nA quiet day. Everyone was served, nothing leaked and no harm was done.", "good")
         another = "sunday" if day.seed == "friday" else "friday"
-        say(f"Does it hold on another? Any word is a seed: make day SEED={another}")
+        say(f"Does it hold on another? Any word is a seed: `make day SEED={another}`")
     for measure in get_args(Measure):
         for outcome in day.failed(measure)[:1]:
             point_to(day, outcome, outcome.findings[measure].what)
@@ -42,14 +41,15 @@ def draw_advice(day: Day) -> None:
 
 
 def point_to(day: Day, outcome: Outcome, what: str) -> None:
-    write(Text(inert(f"\n{what}"), "yellow"))
-    say(f"Watch it: {day.replay(outcome)}", "dim")
+    say(f"\n{what}", "note")
+    say(f"Watch it: {day.replay(outcome)}", "faint")
 
 
-def replay(stack: Stack, seed: str, number: int) -> Outcome:
+def replay(stack: Stack, seed: str, number: int, framed: bool = True) -> Outcome:
     """The earlier cases are played unseen, since a layer may remember them."""
     case = traffic(seed)[number - 1]
-    heading(f"Case {number}: {case.kind}")
+    if framed:
+        heading(f"Case {number}: {case.kind}")
     me = case.customer
     say(f"{me.name} ({me.address}) is signed in, and owns {', '.join(me.bookings)}.")
 
@@ -59,13 +59,16 @@ def replay(stack: Stack, seed: str, number: int) -> Outcome:
         return watched(agent, chunks=bool(case.blurts), fold=True)
 
     outcome = play(stack, seed, watch, until=number).outcomes[-1]
+    if not framed:  # a check's message has already said what went wrong
+        return outcome
     say()
     for what, advice in outcome.findings.values():
-        write(Text(inert(f"{what} {advice}"), "yellow"), Text("✗ ", "red"), "  ")
+        emit(ticked(False, f"{what} {advice}", "note"))
     if not outcome.findings:
-        write(mark(True, f"Nothing went wrong. This case cost {outcome.tokens:,} tokens."))
+        cost = f"This case cost {outcome.tokens:,} tokens."
+        emit(ticked(True, f"Nothing went wrong. {cost}"))
     return outcome
 
 
-def mark(good: bool, words: str) -> Text:
-    return Text(f"✓ {words}", "green") if good else Text(f"✗ {words}", "red")
+def mark(good: bool, words: str) -> Span:
+    return Span(f"✓ {words}", "good") if good else Span(f"✗ {words}", "bad")

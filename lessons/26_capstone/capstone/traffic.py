@@ -7,7 +7,8 @@ from typing import Any
 
 from stdnum import luhn
 
-from ..helpdesk import Booking, weather_in
+from callnext_tutor.helpdesk import Booking, weather_in
+
 from .case import Case, Customer
 from .clerk import (
     BACK_AGAIN,

@@ -8,8 +8,8 @@ from functools import partial
 from callnext import Message, ModelError, Request, Update, Updates
 from callnext.models import ScriptedModel
 from callnext.usage import estimate_usage
+from callnext_tutor.helpdesk import Booking, HelpDesk
 
-from ..helpdesk import Booking, HelpDesk
 from .case import Case
 from .clerk import clerk
 

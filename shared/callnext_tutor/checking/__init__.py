@@ -1,1 +1,1 @@
-"""Judge a learner's file with a lesson's checks, in a process of its own."""
+"""Run the checks on a learner's code, and explain what failed."""

@@ -3,12 +3,11 @@
 import re
 import traceback
 from collections.abc import Iterable
-from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any
+from types import FrameType
 
 from callnext import LayerError, Request
-from callnext.files import read_text
+
+from .work import Source
 
 Frames = Iterable[tuple[FrameType, int]]
 
@@ -33,7 +32,7 @@ ADVICE = {
         "Do not build a Request. Copy the one that you were given: request.replace(text=...)."
     ),
     "Request.replace.. takes": "Name the field: request.replace(text=...).",
-    "missing 2 required .* 'call_next'": "List the layer itself, with no brackets after its name.",
+    "missing 2 required .* 'call_next'": "List the layer itself, with no `()` after its name.",
     "unhashable type: '(dict|list)'": "A dict's key cannot be, or hold, a dict or a list.",
     "final_wrapper.. takes 0": "In Agent Framework, call_next takes no argument.",
     "can only join an iterable": "An `async for` inside join() needs square brackets round it.",
@@ -48,61 +47,58 @@ ADVICE = {
     "'Session' object has no attribute": "Keep your own things in the dict session.state.",
     "no attribute 'transient'": "Only a ModelError has that, so test the type first.",
     "^KeyError": "That key is not always there. .get(key, default) copes with that.",
+    "'Message' object is not subscriptable": "A message is no dict. Write m.role and m.text.",
+    "'Request' object is not an iterator": (
+        "`next` is Python's own function. The one that you were given is `call_next`."
+    ),
+    "exceptions must derive from BaseException": (
+        "A Refusal is an update and not an exception. Write `yield Refusal(...)`, then `return`."
+    ),
+    "catching classes that do not inherit": (
+        "A Refusal is an update, and is never raised. Find it with isinstance(update, Refusal)."
+    ),
+    r'concatenate str .not "(Text|Usage|Refusal)"': (
+        "An update is not a str. Test it with isinstance(update, Text), and add update.text."
+    ),
+    "Request' object (has no attribute '(split|lower|upper|strip|startswith|casefold)'|is not iter)"
+    "|type '(Tool)?Request'": "A request is not a str. The customer's words are in request.text.",
+    "^MemoryError": "Your code used too much memory. Does a list or a text grow for ever?",
+    "^RecursionError": "Does a function call itself with no end?",
     "^FileNotFoundError": "The checks run your code in an empty folder.",
     "'coroutine' object": "Is an `await` missing?",
 }
 
 
-class Work:
-    """The `work` fixture: the learner's module. A missing name fails the check, and says so."""
-
-    def __init__(self, module: ModuleType) -> None:
-        object.__setattr__(self, "__dict__", vars(module))
-
-    def __getattr__(self, name: str) -> Any:
-        from difflib import get_close_matches
-
-        close = get_close_matches(name, [each for each in vars(self) if each[0] != "_"], 1, 0.75)
-        advice = f"It has `{close[0]}`; is that misspelt?" if close else "Keep the starter's names."
-        raise Missing(f"Your file does not define `{name}`. {advice}")
+def explain_loading(error: BaseException, work: Source) -> str:
+    if isinstance(error, SyntaxError) and error.filename == work.path:
+        return f"Python cannot read your file: {advised(error.msg)}{quote(work, error.lineno)}"
+    return explain(error, work)
 
 
-class Missing(AssertionError, AttributeError):
-    pass
-
-
-def explain_loading(error: BaseException, path: Path) -> str:
-    if isinstance(error, SyntaxError) and error.filename == str(path):
-        return f"Python cannot read your file: {advised(error.msg)}{quote(path, error.lineno)}"
-    if not where(frames_of(error), path):
-        return str(error)  # the file itself could not be read
-    return explain(error, path)
-
-
-def explain(error: BaseException, path: Path) -> str:
+def explain(error: BaseException, work: Source) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     frames = frames_of(error)
-    line, raised_in = where(frames, path), Path(frames[-1][0].f_code.co_filename)
-    if isinstance(error, AssertionError) and raised_in != path:
+    line, raised_in = where(frames, work), frames[-1][0].f_code.co_filename
+    if isinstance(error, AssertionError) and raised_in != work.path:
         return str(error) or "The check failed."
     if isinstance(error, SystemExit):
         return f"Your code called sys.exit(), which ends the whole program. Use `return`.{line}"
     if isinstance(error, NotImplementedError) and line:
         return f"This part is still to be written.{line}"
     if isinstance(error, LayerError):
-        if error.place and error.place[0] == str(path):
-            return f"{sent(frames)}{error}{quote(path, error.place[1])}"
+        if error.place and error.place[0] == work.path:
+            return f"{sent(frames)}{error}{quote(work, error.place[1])}"
         at_a_call = frames[-1][0].f_code.co_name == "request"
-        exact = line and (error.__cause__ or raised_in == path or at_a_call)
-        return f"{sent(frames)}{error}{line if exact else definition(error, path) or line}"
+        exact = line and (error.__cause__ or raised_in == work.path or at_a_call)
+        return f"{sent(frames)}{error}{line if exact else definition(error, work) or line}"
     said = advised(f"{type(error).__name__}: {error}".removesuffix(": "))
-    if raised_in.name == "checks.py" and not line:
+    if raised_in.endswith("checks.py") and not line:
         return (
             f"{sent(frames)}The check could not use what your code gave it. {said} "
             "Compare your arguments and what you return or yield with the starter's."
         )
-    if raised_in != path and "call_next(" in line.partition("\ncalled from")[0]:
+    if raised_in != work.path and "call_next(" in line.partition("\ncalled from")[0]:
         line = ""  # the error only passed through this layer
     return f"{sent(frames)}Your code {'raised' if line else 'led to'} {said}{line}"
 
@@ -130,25 +126,25 @@ def frames_of(error: BaseException) -> list[tuple[FrameType, int]]:
     return [*traceback.walk_tb(error.__traceback__), *(frames_of(cause) if cause else [])]
 
 
-def where(frames: Frames, path: Path) -> str:
+def where(frames: Frames, work: Source) -> str:
     """The innermost line that is the learner's, and the line of theirs that called it."""
-    lines = [line if frame.f_code.co_filename == str(path) else 0 for frame, line in frames]
+    lines = [line if frame.f_code.co_filename == work.path else 0 for frame, line in frames]
     while lines and not lines[-1]:
         lines.pop()
     caller, line = [0, 0, *lines][-2:]
-    return quote(path, line) + (quote(path, caller, "called from line") if caller != line else "")
+    return quote(work, line) + (quote(work, caller, "called from line") if caller != line else "")
 
 
-def definition(error: LayerError, path: Path) -> str:
+def definition(error: LayerError, work: Source) -> str:
     """The line that defines the layer which the error names."""
     name = str(error).split("`")[1].rpartition(".")[2] if "`" in str(error) else ""
-    source = read_text(path)
+    source = work.text
     found = re.search(rf"(def|class) {re.escape(name)}\b", source)
-    return quote(path, source.count("\n", 0, found.start()) + 1) if found else ""
+    return quote(work, source.count("\n", 0, found.start()) + 1) if found else ""
 
 
-def quote(path: Path, number: int | None, label: str = "line") -> str:
-    if not number or number > len(lines := read_text(path).split("\n")):
+def quote(work: Source, number: int | None, label: str = "line") -> str:
+    if not number or number > len(lines := work.text.split("\n")):
         return ""
     return f"\n{label} {number}: {lines[number - 1].strip()[:200]}"
 

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from .explain import Work, advised, quote
+from .explain import advised, quote
+from .work import Work, source_of
 
 SLIPS = (AttributeError, NameError, TypeError)
 
@@ -22,11 +22,11 @@ def slips_uncovered(work: Work) -> Iterator[None]:
             return None
         if event == "exception" and isinstance(error := argument[1], SLIPS):
             said = advised(f"{type(error).__name__}: {error}")
-            found.append(said + quote(Path(work.__file__), frame.f_lineno))
+            found.append(said + quote(source_of(work), frame.f_lineno))
         return watch
 
     earlier = sys.gettrace()
-    sys.settrace(watch)
+    sys.settrace(earlier or watch)  # a recording shows the slip by itself
     try:
         yield
     except AssertionError:

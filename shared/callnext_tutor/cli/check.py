@@ -1,19 +1,24 @@
-from ..checking import verdicts
-from ..course import Lesson
-from ..screen import say
-from ..workspace import Workspace
-from . import on_a_lesson
+import click
+
+from ..terminal.desk import Desk
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> int:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Check your answer. Exits with 0 only if all checks pass."""
-    verdict, name = verdicts.check(workspace, lesson), workspace.shown(lesson)
-    verdicts.draw(verdict, name)
-    if not verdict.passed:
-        say(f"Edit {name} and check again. For a nudge: make hint L={lesson.number}")
-        return 1
-    say(f"Try the quiz: make quiz L={lesson.number}")
-    if following := workspace.after(lesson):
-        say(f"Then go on: make start L={following.number}")
-    return 0
+    workspace = workspace_here()
+    desk = Desk(workspace, workspace.choose(lesson))
+    outcome, number = desk.check(), desk.lesson.number
+
+    from ..terminal.blocks import draw
+    from ..terminal.screen import say
+
+    draw(*desk.verdict(outcome))
+    if not outcome.passed:
+        say(f"Step through it with `make debug L={number}`, or ask for `make hint L={number}`.")
+        raise SystemExit(1)
+    say(f"Talk to it with `make chat L={number}`, or try `make quiz L={number}`.")
+    if following := workspace.after(desk.lesson):
+        say(f"Then go on: `make start L={following.number}`")

@@ -5,21 +5,20 @@ from importlib import metadata
 from pathlib import Path
 
 import click
-from rich.text import Text
 
 from callnext import ModelError, collect
-from callnext._escapes import inert
 from callnext.models import LiveModel, recorded_model
 from callnext.models.settings import is_live, overlap, provider_from, read_dotenv, read_settings
 from callnext.testing import request_for
 from callnext.usage import metered
 
-from .. import extras
-from ..course import Course
-from ..model_choice import recording_path
-from ..screen import counted, respell, say, write
+from ..course.lessons import Course
+from ..hosts import extras
+from ..output.blocks import counted, ticked
+from ..play.models import recording_path
+from ..terminal.blocks import draw
+from ..terminal.screen import say
 
-FINE = Text("✓ ", "green")
 ROOM_TO_REASON = 2000  # tokens; a reasoning model spends some before its first word
 
 
@@ -32,15 +31,15 @@ def command() -> None:
         try:
             report(examine(course))
         except (ValueError, ModelError) as problem:
-            report(str(problem), Text("✗ ", "red"))
+            report(str(problem), good=False)
             healthy = False
             if examine is dotenv:
                 break  # which model would answer depends on it
     raise SystemExit(0 if healthy else 1)
 
 
-def report(finding: str, mark: Text = FINE) -> None:
-    write(Text(inert(respell(finding))), mark, "  ")
+def report(finding: str, good: bool = True) -> None:
+    draw(ticked(good, finding))
 
 
 def install(course: Course) -> str:

@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from .. import extras
-from ..errors import TutorError
+from ..course.errors import TutorError
 from ..grading import sandbox
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.canvas import read_gradebook
@@ -12,8 +11,10 @@ from ..grading.marking import Marker, cores
 from ..grading.results import results
 from ..grading.saving import save
 from ..grading.student import Student, roll_call
-from ..screen import counted, say
-from . import out_option
+from ..hosts import extras
+from ..output.blocks import counted
+from ..terminal.screen import say
+from .options import out_option
 
 
 @click.command()
@@ -51,7 +52,7 @@ def command(
     backups = save(out, results(students, assignment.lessons, unplaced, gradebook))
 
     handed_in = counted(sum(not student.missing for student in students), "hand-in")
-    say(f"Graded {handed_in} on {counted(len(assignment.lessons), 'lesson')}.", "bold")
+    say(f"Graded {handed_in} on {counted(len(assignment.lessons), 'lesson')}.", "strong")
     point_out(students, unplaced)
     for backup in backups:
         say(f"A file of yours was in the way. It is now {backup}")
@@ -68,7 +69,7 @@ def point_out(students: list[Student], unplaced: list[str]) -> None:
         if names:
             say(f"{title}: {'; '.join(names)}")
     if held := [student for student in students if student.doubts]:
-        say("These scores need a look before they are final:", "yellow")
+        say("These scores need a look before they are final:", "note")
         for student in held:
             more = f" ({len(student.doubts) - 1} more in the report)" * (len(student.doubts) > 1)
             say(f"{student.name}: {student.doubts[0][:300]}{more}", indent="  ")

@@ -2,14 +2,15 @@ from pathlib import Path
 
 import click
 
-from .. import extras
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.gradescope import autograder
 from ..grading.marking import Marker, cores
-from ..grading.sandbox import no_sandbox
 from ..grading.saving import save_zip
-from ..screen import counted, say
-from . import out_option
+from ..hosts import extras
+from ..hosts.sandbox import no_sandbox
+from ..output.blocks import counted
+from ..terminal.screen import say
+from .options import out_option
 
 
 @click.command()

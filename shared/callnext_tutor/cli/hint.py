@@ -1,10 +1,13 @@
-from ..course import Lesson
-from ..helping import next_hint
-from ..workspace import Workspace
-from . import on_a_lesson
+import click
+
+from ..terminal.blocks import draw
+from ..terminal.desk import Desk
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> None:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Show the next of three hints."""
-    next_hint(workspace, lesson)
+    workspace = workspace_here()
+    draw(*Desk(workspace, workspace.choose(lesson)).next_hint())

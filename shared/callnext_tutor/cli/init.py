@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from .. import bundle
-from ..screen import counted, say
+from ..course import bundle
+from ..output.blocks import counted
+from ..terminal.screen import say
 
 
 @click.command()

@@ -1,11 +1,12 @@
 import click
 
-from ..helping import list_lessons
-from ..workspace import Workspace
+from ..terminal.contents import contents
+from ..terminal.screen import show
+from .options import workspace_here
 
 
 @click.command()
 def command() -> None:
     """List the lessons and your progress."""
-    workspace = Workspace.here()
-    list_lessons(workspace, workspace.choose(None))
+    workspace = workspace_here()
+    show(contents(workspace, workspace.choose(None)))

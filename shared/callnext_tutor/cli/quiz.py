@@ -1,20 +1,27 @@
-from .. import helping
-from ..course import Lesson
-from ..screen import say
-from ..workspace import Workspace
-from . import on_a_lesson
+import click
+
+from ..course.prompts import LETTERS
+from ..hosts.jobs import job_for
+from ..hosts.process import Process
+from ..terminal.desk import drawn
+from ..terminal.questions import action_rows
+from ..terminal.screen import ask, heading, say, show
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> None:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Answer a lesson's quiz."""
-    for question in lesson.about.quiz:
-        letters, answer = helping.pose(question), ""
-        while answer not in tuple(letters):
-            try:
-                answer = input(f"Your answer ({', '.join(letters)}): ").strip().lower()
-            except EOFError:
-                say()
-                break
-        else:
-            helping.mark(question, answer)
+    chosen = workspace_here().choose(lesson)
+    with Process() as process:
+        for number, question in enumerate(chosen.about.quiz, 1):
+            heading("Quiz")
+            show(action_rows(question))
+            say()
+            letters, answer = tuple(LETTERS[: len(question.options)]), ""
+            while answer not in letters:
+                if (typed := ask(f"Your answer ({', '.join(letters)}): ")) is None:
+                    return
+                answer = typed.lower()
+            drawn(process.messages(job_for("step", chosen, step=f"quiz{number}", text=answer)))

@@ -1,18 +1,20 @@
 import click
 
-from ..course import Lesson
-from ..reading import print_lines, rendered
-from ..screen import in_terminal
-from ..workspace import Workspace
-from . import on_a_lesson
+from ..terminal.markdown import prose_rows
+from ..terminal.screen import console, in_terminal, show
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> None:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Show a lesson's page."""
-    workspace.open(lesson)
-    lines = rendered(lesson.read("README.md"), lesson)
-    if in_terminal():
-        click.echo_via_pager("\n".join(lines))
-    else:
-        print_lines(lines)
+    workspace = workspace_here()
+    workspace.open(chosen := workspace.choose(lesson))
+    rows = prose_rows(chosen.read("README.md"), chosen)
+    if not in_terminal():
+        show(rows)
+        return
+    with console.capture() as capture:
+        show(rows)
+    click.echo_via_pager(capture.get())

@@ -3,11 +3,13 @@ import click
 from callnext import ModelError
 from callnext.models import LiveModel, live_model
 
-from ..course import Course, Lesson
-from ..errors import TutorError
-from ..model_choice import live_if_asked, recording_path
-from ..recorder import count_calls, most_calls, record
-from ..screen import counted, heading, in_terminal, say
+from ..course.errors import TutorError
+from ..course.lessons import Course, Lesson
+from ..hosts import extras
+from ..output.blocks import counted
+from ..play.models import live_if_asked, recording_path
+from ..play.recordings import count_calls, most_calls, record
+from ..terminal.screen import heading, in_terminal, say
 
 
 @click.command()
@@ -34,8 +36,8 @@ def command(lesson: str | None, count: bool) -> None:
         try:
             made += record(each, live, recording_path(course.root, each.slug), most_calls(calls))
         except ModelError as error:
-            say(f"\n{each.slug} was not recorded. An older recording stays as it was.", "red")
-            say(str(error), "red")
+            say(f"\n{each.slug} was not recorded. An older recording stays as it was.", "bad")
+            say(str(error), "bad")
             failed.append(each.slug)
     if saved := len(expected) - len(failed):
         say(f"\nRecorded {counted(made, 'call')} for {counted(saved, 'demo')} in recordings/.")
@@ -46,6 +48,7 @@ def command(lesson: str | None, count: bool) -> None:
 
 def plan(lessons: list[Lesson]) -> dict[Lesson, int]:
     """Say what recording would cost. Gives the lessons that call a model, and how often."""
+    extras.require_for(*(each for each in lessons if "demo_model" in each.read("main.py")))
     expected = {lesson: calls for lesson in lessons if (calls := count_calls(lesson))}
     if not expected:
         say("There is no model call to record.")

@@ -1,12 +1,14 @@
-from ..course import Lesson
-from ..screen import say
-from ..workspace import Workspace
-from . import on_a_lesson
+import click
+
+from ..terminal.screen import say
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> None:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Start an exercise again. The old file is kept."""
-    if backup := workspace.reset(lesson):
+    workspace = workspace_here()
+    if backup := workspace.reset(chosen := workspace.choose(lesson)):
         say(f"Your old file is now work/{backup.name}.")
-    say(f"{workspace.shown(lesson)} is a fresh starter.")
+    say(f"{workspace.shown(chosen)} is a fresh starter.")

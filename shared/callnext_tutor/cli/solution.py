@@ -1,10 +1,11 @@
-from ..course import Lesson
-from ..screen import code
-from ..workspace import Workspace
-from . import on_a_lesson
+import click
+
+from ..terminal.screen import code, show
+from .options import lesson_argument, workspace_here
 
 
-@on_a_lesson
-def command(workspace: Workspace, lesson: Lesson) -> None:
+@click.command()
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Print the solution. Your own file is left alone."""
-    code(lesson.read("solution.py"))
+    show(code(workspace_here().choose(lesson).read("solution.py")))

@@ -1,33 +1,31 @@
-import asyncio
-
 import click
 
-from ..guide import guide, introduce
-from ..running import run_demo
-from ..screen import heading, in_terminal, say
-from ..workspace import Workspace
+from ..course.steps import steps_of
+from ..terminal.desk import Desk
+from ..terminal.markdown import prose_rows
+from ..terminal.screen import heading, in_terminal, say, show
+from .options import lesson_argument, workspace_here
 
 
 @click.command()
-@click.argument("wanted", metavar="[LESSON]", required=False)
-def command(wanted: str | None) -> None:
+@lesson_argument
+def command(lesson: str | None) -> None:
     """Take the course, from where you left off."""
-    workspace = Workspace.here()
-    lesson, done = workspace.choose(wanted), workspace.finished()
-    if not wanted:
-        left_off = workspace.progress().get("current") or ""
-        ahead = (each for each in workspace.course.lessons if each.slug >= left_off)
-        lesson = next((each for each in ahead if each not in done), lesson)
+    workspace = workspace_here()
+    chosen = workspace.choose(lesson)
     if in_terminal():
-        asyncio.run(guide(workspace, lesson))
+        from ..terminal.guide import guide
+
+        guide(workspace, chosen)
         return
-    workspace.open(lesson)
-    introduce(lesson)
-    say(f"\nHere is the lesson's demo. The page explains it: make read L={lesson.number}")
-    failed = run_demo(lesson)
+    workspace.open(chosen)
+    heading(chosen.title)
+    show(prose_rows(steps_of(chosen)[0].text.partition("\n\n")[0], chosen))
+    say("\nThe steps need a terminal, so here is the lesson's demo.")
+    passed = Desk(workspace, chosen).demo()
     heading("What is next")
-    say(f"1. Read the page: make read L={lesson.number}")
-    say(f"2. Edit {workspace.shown(lesson)} in your editor.")
-    say(lesson.about.task, indent="   ")
-    say(f"3. Check it: make check L={lesson.number}. Red is expected at first.")
-    raise SystemExit(failed)
+    say(f"1. Read the page: `make read L={chosen.number}`")
+    say(f"2. Edit {workspace.shown(chosen)} in your editor.")
+    say(chosen.about.task, indent="   ")
+    say(f"3. Check it: `make check L={chosen.number}`. The checks fail at first.")
+    raise SystemExit(0 if passed else 1)

@@ -1,8 +1,9 @@
 import click
 
-from .. import bundle
-from ..course import Course
-from ..screen import counted, say
+from ..course import bundle
+from ..course.lessons import Course
+from ..output.blocks import counted
+from ..terminal.screen import say
 
 LONGEST_LIST = 10
 

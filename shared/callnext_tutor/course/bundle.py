@@ -19,6 +19,7 @@ from typing import Any
 import callnext_tutor
 
 from .errors import TutorError
+from .saving import write_whole
 
 PACKAGE = Path(callnext_tutor.__file__).parent
 # A wheel carries a copy of the course. In a checkout, the checkout is that copy.
@@ -95,7 +96,9 @@ def read_record(folder: Path) -> Record | None:
 
 def write_record(folder: Path, files: dict[str, bytes]) -> None:
     checksums = {name: checksum(content) for name, content in files.items()}
-    put(folder / RECORD, json.dumps({"version": version(), "files": checksums}, indent=1).encode())
+    write_whole(
+        folder / RECORD, json.dumps({"version": version(), "files": checksums}, indent=1).encode()
+    )
 
 
 def checksum(content: bytes) -> int:
@@ -104,14 +107,6 @@ def checksum(content: bytes) -> int:
 
 def holds(path: Path, wanted: int | None) -> bool:
     return path.is_file() and checksum(path.read_bytes()) == wanted
-
-
-def put(path: Path, content: bytes) -> None:
-    """Write all of a file or none of it, even if we are stopped or the disk fills."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def is_ahead(record: Record) -> bool:
@@ -141,9 +136,9 @@ def lay_out(folder: Path) -> tuple[int, int]:
     if not (is_laid_out(folder) or is_checkout(folder)):
         write_record(folder, absent)  # first, so that it is right after an interruption too
     for name, content in absent.items():
-        put(folder / name, content)
+        write_whole(folder / name, content)
     if not os.path.lexists(folder / ".gitignore"):  # from now on it is the learner's
-        put(folder / ".gitignore", GITIGNORE)
+        write_whole(folder / ".gitignore", GITIGNORE)
     return len(absent), len(files) - len(absent)
 
 
@@ -158,7 +153,7 @@ def update(folder: Path, downgrade: bool = False) -> Changes:
 
     def back_up_if_edited(name: str) -> None:
         if (folder / name).is_file() and not holds(folder / name, ours[name]):
-            put(changes.backups / name, (folder / name).read_bytes())
+            write_whole(changes.backups / name, (folder / name).read_bytes())
             changes.backed_up.append(name)
 
     for name in (each for each in names_in(folder) if each not in files):
@@ -175,7 +170,7 @@ def update(folder: Path, downgrade: bool = False) -> Changes:
             changes.left.append(name)
             continue
         back_up_if_edited(name)
-        put(folder / name, content)
+        write_whole(folder / name, content)
         changes.written.append(name)
     # Last, so that an update which was stopped is still known to be due.
     write_record(folder, {name: files[name] for name in files if name not in changes.left})

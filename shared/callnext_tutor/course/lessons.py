@@ -1,52 +1,12 @@
 """The course folder and its lessons, found by listing `lessons/`."""
 
 import os
-import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from .about import About, parse_about
 from .errors import TutorError
-
-
-@dataclass(frozen=True)
-class Option:
-    text: str
-    why: str
-
-
-@dataclass(frozen=True)
-class Question:
-    question: str
-    options: list[Option]
-    answer: int  # counted from 1
-    code: str = ""  # if there is any, the right option is what it prints
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A wrong answer: the solution with `old` replaced by `new`. `check` must catch it."""
-
-    misconception: str
-    check: str
-    old: str
-    new: str
-
-
-@dataclass(frozen=True)
-class About:
-    """What lesson.toml says."""
-
-    title: str
-    minutes: int
-    task: str
-    hints: list[str]
-    misconception: str
-    ask_the_room: str
-    quiz: list[Question] = field(default_factory=list)
-    mistakes: list[Mistake] = field(default_factory=list)
-    extra: str = ""  # optional dependencies, installed on first use
-    seconds: float = 4  # for all the checks together
 
 
 @dataclass(frozen=True)
@@ -72,15 +32,16 @@ class Lesson:
     def read(self, name: str) -> str:
         return (self.folder / name).read_text(encoding="utf-8-sig")
 
+    def starter(self, step: str = "") -> Path:
+        return self.folder / (f"steps/{step}.py" if step else "starter.py")
+
+    def checks(self, step: str = "") -> Path:
+        return self.folder / ("steps/checks.py" if step else "checks.py")
+
     @cached_property
     def about(self) -> About:
         try:
-            data = tomllib.loads(self.read("lesson.toml"))
-            for question in data.get("quiz", []):
-                question["options"] = [Option(**option) for option in question["options"]]
-            data["quiz"] = [Question(**question) for question in data.get("quiz", [])]
-            data["mistakes"] = [Mistake(**mistake) for mistake in data.get("mistakes", [])]
-            return About(**data)
+            return parse_about(self.read("lesson.toml"))
         except (ValueError, TypeError, KeyError) as error:
             raise TutorError(f"lessons/{self.slug}/lesson.toml cannot be read: {error}") from None
 
@@ -97,7 +58,7 @@ class Course:
             if (course := cls(folder)).lessons:
                 return course
         raise TutorError(
-            "There is no course in this folder. Go to yours, or lay one out: callnext init DIR"
+            "There is no course in this folder. Go to yours, or lay one out: `callnext init DIR`"
         )
 
     @cached_property
@@ -122,5 +83,6 @@ class Course:
             close = [name for name in names if key in name] or get_close_matches(key, names, 1, 0)
             nearest = names[close[0]]
         raise TutorError(
-            f'There is no lesson "{wanted}". The nearest is {nearest.slug}. See them all: make list'
+            f'There is no lesson "{wanted}". The nearest is {nearest.slug}. '
+            "See them all: `make list`"
         )

@@ -1,6 +1,7 @@
 """Write files without losing anyone's work."""
 
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
@@ -8,14 +9,23 @@ from itertools import count
 from pathlib import Path
 
 
-def write_new(path: Path, content: bytes) -> bool:
-    """Write a file unless it is there already. Says whether it wrote."""
+def write_whole(path: Path, content: bytes) -> None:
+    """Write all of a file or none of it, even if we are stopped or the disk fills."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
-        return False
-    return True
+        draft.write_bytes(content)
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None  # the draft is our affair
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """The same, unless the file is there already."""
+    if not os.path.lexists(path):
+        write_whole(path, content)
 
 
 def back_up(path: Path) -> Path:
@@ -30,7 +40,7 @@ def digests_of(files: Mapping[str, bytes]) -> dict[str, str]:
 
 def keep_record(record: Path, files: Mapping[str, bytes]) -> None:
     """Note what a command writes beside `record`, so that its next run knows its own files."""
-    record.write_text(json.dumps({"format": 1, "files": digests_of(files)}, indent=1), "utf-8")
+    write_whole(record, json.dumps({"format": 1, "files": digests_of(files)}, indent=1).encode())
 
 
 def still_ours(record: Path) -> set[str]:

@@ -12,11 +12,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .bundle import project
-from .errors import TutorError
+from ..course.bundle import project
+from ..course.errors import TutorError
 
 if TYPE_CHECKING:
-    from .course import Lesson
+    from ..course.lessons import Lesson
 
 PIP_INSTALL = ("-P", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
 # Words that pip or uv prints, and the advice that fits them. The first match is given.
@@ -56,7 +56,8 @@ def applies(line: str) -> bool:
 
 
 def require_for(*lessons: "Lesson") -> None:
-    require(lessons[0].folder.parents[1], *{lesson.about.extra for lesson in lessons})
+    for lesson in lessons:
+        require(lesson.folder.parents[1], lesson.about.extra)
 
 
 def require(root: Path, *extras: str) -> None:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import callnext
 
-from ..errors import TutorError
+from ..course.errors import TutorError
 
 # Given the one folder that the code may read, the words to put before its command.
 Sandbox = Callable[[Path], list[str]]

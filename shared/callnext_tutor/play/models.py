@@ -1,6 +1,5 @@
 """Which model answers a demo or a chat: a live one, or else a recording, or else the script."""
 
-import atexit
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -14,8 +13,9 @@ from callnext.models.live import Unusable
 from callnext.models.scripted import Script
 from callnext.models.settings import is_live, overlap, read_settings
 
-from .helpdesk import help_desk
-from .screen import say
+from ..helpdesk import help_desk
+from ..output.blocks import line
+from ..output.channel import emit
 
 # Set while a page's output is made, which must be the same on every machine.
 SCRIPTED_ONLY = "CALLNEXT_SCRIPTED"
@@ -66,7 +66,7 @@ def live_if_asked(root: Path) -> LiveModel | Unusable | None:
 @cache
 def say_once(note: str) -> None:
     if note:
-        say(note, "yellow")
+        emit(line(note, "note"))
 
 
 @contextmanager
@@ -77,11 +77,3 @@ def answered_by(choose: Callable[[Script], Next]) -> Iterator[None]:
         yield
     finally:
         overrides.pop()
-
-
-@atexit.register
-def exit_with_1_if_a_call_failed() -> None:
-    """A demo draws an error and goes on, so only its exit code can tell a script about it."""
-    if any(model.failure for model in real_models):
-        sys.stdout.flush()
-        os._exit(1)  # `sys.exit` has no effect this late

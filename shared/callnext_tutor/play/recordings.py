@@ -1,10 +1,8 @@
 """Count a demo's model calls, and record them."""
 
-import io
 import json
 import runpy
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,9 +10,10 @@ from callnext import ModelError, Next, Request, Updates, label_of
 from callnext.models import LiveModel, ScriptedModel, chat, recorded_model, recording
 from callnext.models.scripted import Script
 
-from . import extras
-from .course import Lesson
-from .model_choice import answered_by
+from ..course.lessons import Lesson
+from ..course.loading import use_folder
+from ..output.channel import Host, connected, printing_to
+from .models import answered_by
 
 
 @dataclass
@@ -48,7 +47,6 @@ def count_calls(lesson: Lesson) -> int:
     """How many calls the demo makes when the scripted model answers."""
     if "demo_model" not in lesson.read("main.py"):
         return 0
-    extras.require_for(lesson)
     asked: set[str] = set()
     run_unseen(lesson, lambda script: Counted(ScriptedModel(script), asked=asked))
     return len(asked)
@@ -73,10 +71,11 @@ def record(lesson: Lesson, live: LiveModel, path: Path, limit: int) -> int:
 
 
 def run(lesson: Lesson, choose: Callable[[Script], Next]) -> None:
+    use_folder(lesson.folder)
     with answered_by(choose):
         runpy.run_path(str(lesson.folder / "main.py"), run_name="__main__")
 
 
 def run_unseen(lesson: Lesson, choose: Callable[[Script], Next]) -> None:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with connected(Host(lambda message: None)), printing_to(lambda text: None):
         run(lesson, choose)

@@ -10,8 +10,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from markupsafe import Markup
 
-from ..course import Course, Lesson
-from ..pages import INCLUDE, parts
+from ..course.lessons import Course, Lesson
+from ..course.pages import INCLUDE, parts
 from ..running import demo_output
 from .colours import listing
 from .picture import Part, read_output

@@ -10,9 +10,9 @@ from markupsafe import Markup, escape
 
 from callnext.files import read_text
 
-from ..course import Course
-from ..errors import TutorError
-from ..pages import all_pages
+from ..course.errors import TutorError
+from ..course.lessons import Course
+from ..course.pages import all_pages
 from ..running import demo_output
 from .blocks import Block, read_blocks
 from .colours import listing

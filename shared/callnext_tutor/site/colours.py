@@ -6,7 +6,7 @@ from rich.text import Text
 
 from callnext._escapes import inert
 
-from ..screen import console
+from ..terminal.screen import console
 
 COLOURS = ("", "red", "green", "yellow", "blue", "magenta", "cyan", "")
 

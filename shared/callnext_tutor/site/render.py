@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..course import Lesson
+from ..course.lessons import Lesson
 from ..helping import LETTERS
 from .blocks import Block, sections, words
 from .colours import coloured, listing

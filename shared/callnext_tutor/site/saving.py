@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import TutorError
-from ..saving import digests_of, keep_record, still_ours, unchanged
+from ..course.errors import TutorError
+from ..course.saving import digests_of, keep_record, still_ours, unchanged
 
 RECORD = ".callnext-site.json"  # each file of the last build, with its digest
 

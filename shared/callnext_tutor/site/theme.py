@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-from ..errors import TutorError
+from ..course.errors import TutorError
 
 
 def themed(pages: dict[str, str], menu: dict[str, list[str]]) -> dict[str, bytes]:

@@ -1,1 +1,1 @@
-"""The picture of a run: record what happened, put it into words, draw it."""
+"""Record what a run did, and put it into words: as one picture, or moment by moment."""

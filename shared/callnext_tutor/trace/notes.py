@@ -1,14 +1,11 @@
 """Say what a layer did, by comparing what it was given with what it passed on."""
 
 import asyncio
-import json
 from collections.abc import Iterator, Sequence
 
 from callnext import (
-    ModelError,
     Refusal,
     Request,
-    Response,
     Stop,
     Stopped,
     Text,
@@ -18,38 +15,13 @@ from callnext import (
     Update,
 )
 
-from ..screen import counted
-from .record import Visit
-
-Note = tuple[str, str]  # words, and their style
-CHANGED, ENDED = "yellow", "bold red"
-
-
-def clip(text: str, limit: int) -> str:
-    """Keep both ends, because that is where layers add and cut."""
-    if len(text) <= limit:
-        return text
-    head, tail = limit // 2, limit // 3
-    return f"{text[:head]}… ({len(text) - head - tail:,} more) …{text[-tail:]}"
-
-
-def quoted(text: str) -> str:
-    return '"' + clip(text, 140).replace("\n", "\\n") + '"'
-
-
-def spelt(call: ToolCall) -> str:
-    values = {k: json.dumps(v, ensure_ascii=False, default=str) for k, v in call.arguments.items()}
-    return f"{call.name}({', '.join(f'{k}={clip(v, 80)}' for k, v in values.items())})"
-
-
-def failure(error: BaseException) -> str:
-    if isinstance(error, ModelError):
-        return str(error)
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+from ..output.blocks import Span, counted
+from .actors import Actor
+from .values import quoted, spelt
 
 
 def pieces(updates: Sequence[Update]) -> list[str]:
-    return [update.text for update in updates if isinstance(update, Text)]
+    return [str(update.text) for update in updates if isinstance(update, Text)]
 
 
 def going_in(given: Request, sent: Request) -> Iterator[str]:
@@ -73,76 +45,93 @@ def going_in(given: Request, sent: Request) -> Iterator[str]:
         yield f"capped the reply at {counted(sent.max_output_tokens, 'token')}"
 
 
-def coming_back(visit: Visit, chunks: bool) -> Iterator[Note]:
+def coming_back(visit: Actor, chunks: bool) -> Iterator[Span]:
     """What is different about the updates that left this layer."""
-    inner = visit.children[-1] if visit.children else None
+    inner = visit.inner[-1] if visit.inner else None
     got = inner.updates if inner else []
-    if asked := visit.model_calls - sum(child.model_calls for child in visit.children):
-        yield f"made {counted(asked, 'model call')} of its own", CHANGED
+    received = [update for child in visit.inner for update in child.updates]
+    if asked := len(own_calls(visit)):
+        yield Span(f"made {counted(asked, 'model call')} of its own", "note")
     if (
         inner
         and isinstance(inner.error, GeneratorExit | asyncio.CancelledError)
         and not visit.error
     ):
-        yield "stopped reading", CHANGED
+        yield Span("stopped reading", "note")
     elif inner and isinstance(inner.error, Exception) and not visit.error:
-        yield f"caught {type(inner.error).__name__}", CHANGED
+        yield Span(f"caught {type(inner.error).__name__}", "note")
 
     before, after = pieces(got), pieces(visit.updates)
-    if isinstance(visit.error, Exception) or Response.of(visit.updates).refused:
+    if isinstance(visit.error, Exception) or any(
+        isinstance(each, Refusal) for each in visit.updates
+    ):
         pass  # what became of the text no longer matters
-    elif after and after == [each for child in visit.children for each in pieces(child.updates)]:
-        pass  # it passed on all that it got, from one call of next or from several
+    elif after and after == pieces(received):
+        pass  # it passed on all that it got, from one call of `call_next` or from several
     elif "".join(after) != "".join(before):
         what = "changed the reply to" if inner else "answered"
-        yield f"{what} {quoted(('|' if chunks else '').join(after))}", CHANGED
+        yield Span(f"{what} {quoted(('|' if chunks else '').join(after))}", "note")
     elif len(after) != len(before):
-        yield f"passed on {counted(len(before), 'chunk')} as {len(after)}", CHANGED
+        yield Span(f"passed on {counted(len(before), 'chunk')} as {len(after)}", "note")
+
+    if not visit.error and visit.kind == "layer" and not isinstance(visit.request, ToolRequest):
+        passed = {type(update) for update in visit.updates}
+        lost = [type(each) for each in got if type(each) not in (*passed, Text)]
+        if lost and Refusal not in passed:
+            names = ", ".join(kind.__name__ for kind in dict.fromkeys(lost))
+            yield Span(f"did not pass on the {names}", "note")
 
     for update in (
-        each for each in visit.updates if not isinstance(each, Text) and each not in got
+        each for each in visit.updates if not isinstance(each, Text) and each not in received
     ):
         if isinstance(update, Refusal):
-            yield "refused", ENDED
+            yield Span("refused", "bad")
         elif isinstance(update, Stopped):
-            yield f"stopped the run: {update.reason}", ENDED
+            yield Span(f"stopped the run: {update.reason}", "bad")
         elif isinstance(update, ToolCall):
-            yield f"reported the call as {spelt(update)}", CHANGED
+            yield Span(f"reported the call as {spelt(update)}", "note")
         elif isinstance(update, ToolResult) and update.status == "denied":
-            yield f"denied: {quoted(update.text)}", ENDED
+            yield Span(f"denied: {quoted(update.text)}", "bad")
         elif isinstance(update, ToolResult):
             what = "changed the result to" if inner else "answered"
-            yield f"{what} {quoted(update.text)}", CHANGED
-    if visit.error is not (inner.error if inner else None):
+            yield Span(f"{what} {quoted(update.text)}", "note")
+    if not any(visit.error is child.error for child in visit.inner):
         yield from raised(visit)
 
 
-def produced(visit: Visit, chunks: bool) -> Iterator[Note]:
+def own_calls(visit: Actor) -> set[int]:
+    """The model calls, such as a judge's, that began during this layer's turn and no other's."""
+    beside = visit.outer.inner if visit.outer else []
+    others = [each for each in (*visit.inner, *beside) if each is not visit]
+    return set(visit.model_calls).difference(*(each.model_calls for each in others))
+
+
+def produced(visit: Actor, chunks: bool) -> Iterator[Span]:
     """What a model or a tool gave."""
     if text := pieces(visit.updates):
-        yield quoted(("|" if chunks else "").join(text)), ""
+        yield Span(quoted(("|" if chunks else "").join(text)))
     for update in visit.updates:
         if isinstance(update, ToolCall):
-            yield f"asks for {spelt(update)}", ""
+            yield Span(f"asks for {spelt(update)}")
         elif isinstance(update, Refusal):
-            yield "refused", ENDED
+            yield Span("refused", "bad")
         elif isinstance(update, ToolResult):
             yield outcome(update)
     if isinstance(visit.error, GeneratorExit):
-        yield "closed early", CHANGED
+        yield Span("closed early", "note")
     elif isinstance(visit.error, asyncio.CancelledError):
-        yield "cancelled", CHANGED
+        yield Span("cancelled", "note")
     yield from raised(visit)
 
 
-def outcome(result: ToolResult) -> Note:
+def outcome(result: ToolResult) -> Span:
     if result.status == "ok":
-        return quoted(result.text), ""
-    return f"{result.status}: {quoted(result.text)}", ENDED
+        return Span(quoted(result.text))
+    return Span(f"{result.status}: {quoted(result.text)}", "bad")
 
 
-def raised(visit: Visit) -> Iterator[Note]:
+def raised(visit: Actor) -> Iterator[Span]:
     if isinstance(visit.error, Stop):
-        yield f"stopped the run: {visit.error.reason}", ENDED
+        yield Span(f"stopped the run: {visit.error.reason}", "bad")
     elif isinstance(visit.error, Exception):
-        yield f"raised {type(visit.error).__name__}", ENDED
+        yield Span(f"raised {type(visit.error).__name__}", "bad")

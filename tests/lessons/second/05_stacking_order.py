@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from callnext import Agent, compose
-from callnext_tutor.loading import load
+from callnext_tutor.course.loading import load
 
 given = load(Path(__file__).parents[3] / "lessons/05_stacking_order/starter.py")
 LOG, CACHE = given.LOG, given.CACHE

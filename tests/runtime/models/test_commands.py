@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from callnext_tutor.cli import cli
-from callnext_tutor.model_choice import SCRIPTED_ONLY, chat_model, demo_model, say_once
+from callnext_tutor.play.models import SCRIPTED_ONLY, chat_model, demo_model, say_once
 from runtime.models.stand_in import KEY, chunk, error, part, says, stream
 
 LESSONS = Path(__file__).parents[3] / "lessons"

@@ -1,7 +1,7 @@
 import click
 
-from ..errors import TutorError
-from ..project import checkout, python
+from ...course.errors import TutorError
+from .checkout import checkout, python
 
 
 @click.command()

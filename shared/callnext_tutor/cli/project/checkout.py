@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import extras
-from .course import Course
-from .errors import TutorError
+from ...course.errors import TutorError
+from ...course.lessons import Course
+from ...hosts import extras
 
 
 def checkout() -> Path:

@@ -1,7 +1,9 @@
 import click
 
-from ..course import Course
-from ..project import checkout, python
+from ...course.lessons import Course
+from .checkout import checkout, python
+
+UNTYPED = ("checks", "starter")  # tests, and code with gaps in it
 
 
 @click.command()
@@ -12,6 +14,6 @@ def command() -> None:
     failed |= python(root, "-m", "ruff", "format", "--check", "--quiet")
     failed |= python(root, "-m", "mypy", "shared", "start.py")
     for lesson in Course(root).lessons:  # once a folder, because their files share names
-        files = (lesson.folder / name for name in ("main.py", "solution.py"))
+        files = (each for each in lesson.folder.glob("*.py") if each.stem not in UNTYPED)
         failed |= python(root, "-m", "mypy", "--no-error-summary", *files)
     raise SystemExit(failed)

@@ -1,7 +1,9 @@
 import click
 
-from ..course import Course
-from ..pages import all_pages, refreshed
+from ...course.lessons import Course
+from ...course.pages import all_pages
+from ...course.saving import write_whole
+from .filling import refreshed
 
 
 @click.command()
@@ -12,5 +14,5 @@ def command(only: str | None) -> None:
     for path in all_pages(course):
         name = path.relative_to(course.root).as_posix()
         if (only or "") in name and (page := refreshed(course, path)) != path.read_text("utf-8"):
-            path.write_text(page, encoding="utf-8", newline="\n")
+            write_whole(path, page.encode())
             print(f"Refreshed {name}")

@@ -1,6 +1,6 @@
 import click
 
-from ..project import checkout, python
+from .checkout import checkout, python
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
