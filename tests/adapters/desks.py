@@ -14,8 +14,27 @@ from callnext.models.live import LiveModel
 from callnext.models.settings import provider_from
 from callnext_tutor import frameworks
 
-INSTRUCTIONS = "You work at a help desk."
+INSTRUCTIONS = "You work at a help desk, whose address is desk@example.org."
 PICTURE = "data:image/png;base64,AAAA"
+RAIN = "It is raining in Oslo."
+WEATHER = callnext.ToolCall("call_1", "weather", {"city": "Oslo"})
+REFUND = callnext.ToolCall("call_2", "refund", {"amount": 500})
+ran = []
+
+
+def weather(city: str) -> str:
+    """Look up the weather."""
+    ran.append(city)
+    return f"rain in {city}"
+
+
+def refund(amount: int, note: str = "none") -> str:
+    """Pay a refund."""
+    ran.append(amount)
+    return f"paid {amount}"
+
+
+TOOLS = [weather, refund]
 
 
 @dataclass
@@ -44,6 +63,7 @@ class Desk:
 
     def __init__(self, url, way, wait, tools=(), bare=False, **seams):
         self.way, self.wait, self.shown = way, wait, []
+        self.given = []  # every update, event and result that the caller has had, as text
         self.streams = "stream" in way
         self.sessions = {}
         self.build(url, list(tools), bare, seams)
@@ -70,6 +90,7 @@ class Ours(Desk):
         session = self.session(conversation, lambda: callnext.Session(state=state))
         last, mark = "", {"refused": False, "stop_reason": None}
         async for update in self.agent.stream(prompt, session=session):
+            self.given.append(repr(update))
             match update:
                 case callnext.Text(text):
                     self.shown.append(text)
@@ -103,9 +124,11 @@ class AgentFramework(Desk):
             stream = self.agent.run(prompt, session=session, stream=True)
             async for update in stream:
                 self.shown.append(update.text)
+                self.given.append(update.to_json())
             response = await stream.get_final_response()
         else:
             response = await self.agent.run(prompt, session=session)
+        self.given.append(response.to_json())
         last = response.messages[-1]
         return Answer(last.text, last.contents[-1].additional_properties.get("callnext"))
 
@@ -125,6 +148,7 @@ class LangChain(Desk):
         given = ({"messages": [prompt]}, config)
 
         def show(message):
+            self.given.append(repr(message))
             self.shown.append("" if message.type == "tool" else message.text)
 
         def stream():
@@ -132,11 +156,11 @@ class LangChain(Desk):
                 show(message)
 
         if self.way == "invoke":
-            await asyncio.to_thread(self.agent.invoke, *given)
+            self.given.append(repr(await asyncio.to_thread(self.agent.invoke, *given)))
         elif self.way == "stream":
             await asyncio.to_thread(stream)
         elif self.way == "ainvoke":
-            await self.agent.ainvoke(*given)
+            self.given.append(repr(await self.agent.ainvoke(*given)))
         else:
             async for message, _ in self.agent.astream(*given, stream_mode="messages"):
                 show(message)
@@ -164,8 +188,10 @@ class OpenAIAgents(Desk):
         else:
             result = start(*self.first, prompt, session=session)
             async for event in result.stream_events():
+                self.given.append(repr(event))
                 if event.type == "raw_response_event" and "output_text.delta" in event.data.type:
                     self.shown.append(event.data.delta)
+        self.given.append(repr([result.new_items, result.raw_responses]))
         extra = getattr(result.new_items[-1].raw_item, "provider_data", {})
         return Answer(result.final_output, extra.get("callnext"))
 
@@ -182,3 +208,5 @@ WAYS = {
     "openai_agents-run_sync": OpenAIAgents,
     "openai_agents-run_streamed": OpenAIAgents,
 }
+BLOCKING_WAYS = ["langchain-invoke", "langchain-stream", "openai_agents-run_sync"]
+ASYNC_WAYS = [way for way in WAYS if way not in BLOCKING_WAYS and "callnext" not in way]

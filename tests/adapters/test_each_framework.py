@@ -19,7 +19,7 @@ from langgraph.errors import GraphRecursionError
 from openai.types.responses import ResponseReasoningItem
 from pydantic import BaseModel
 
-from adapters.desks import PICTURE, WAYS, af_client, lc_model, oa_model
+from adapters.desks import ASYNC_WAYS, PICTURE, WAYS, af_client, lc_model, oa_model
 from callnext import ModelError, Text, ToolCall, ToolResult
 from callnext.adapters import agent_framework, langchain, openai_agents
 from callnext.middleware import block_words, redact_output, tool_policy
@@ -117,10 +117,6 @@ def watching(log):
     return layer
 
 
-ASYNC_WAYS = ["agent_framework-run", "agent_framework-stream", "langchain-ainvoke"]
-ASYNC_WAYS += ["langchain-astream", "openai_agents-run", "openai_agents-run_streamed"]
-
-
 @pytest.mark.parametrize("way", ASYNC_WAYS)
 def test_a_cancelled_run_closes_its_layers_and_leaves_no_task(server, wait, way):
     log, started = [], asyncio.Event()
@@ -169,31 +165,6 @@ def test_a_run_that_the_framework_gives_up_closes_its_layers(server, wait):
     wait(agent.run("Hi"))
     wait(agent.run("Hi", stream=True).get_final_response())
     assert log == ["CancelledError"] * 4
-
-
-def test_a_tool_that_raises_is_left_to_the_framework(server, wait):
-    seen = []
-
-    def weather(city: str) -> str:
-        """Fail."""
-        raise OSError("the database password is wrong")
-
-    async def watch(request, call_next):
-        seen.append((result := await call_next(request)).status)
-        return result
-
-    server.script(WEATHER, "Sorry.")
-    agent = af.Agent(af_client(server.url), tools=[weather])
-    assert wait(agent_framework.adapt(agent, tool_middleware=[watch]).run("Hi")).text == "Sorry."
-    assert server.last()[-1] == ("tool", "Error: Function failed.")
-    server.script(WEATHER)
-    graph = langchain.adapt(lc_model(server.url), [weather], tool_middleware=[watch])
-    with pytest.raises(OSError, match="database"):
-        graph.invoke({"messages": ["Hi"]})
-    server.script(WEATHER, "Sorry.")
-    agent = oa.Agent("desk", model=oa_model(server.url), tools=[oa.function_tool(weather)])
-    wait(openai_agents.adapt(agent, tool_middleware=[watch]).run("Hi"))
-    assert seen == ["error", "error", "ok"]
 
 
 async def label(request, call_next):
@@ -261,19 +232,102 @@ def test_agent_framework_keeps_reasoning_and_a_tool_s_picture(wait, streamed):
 
 
 def test_langchain_leaks_through_none_of_its_streams(server, wait):
-    server.script(LEAK)
-    graph, given = langchain.adapt(lc_model(server.url), **REDACTED), {"messages": ["Hi"]}
+    def weather(city: str) -> str:
+        """Look up the weather."""
+        return f"Ask {city} or kim@example.org"
 
-    async def everything():
-        modes = ["messages", "updates", "values", "debug"]
-        yield [chunk async for chunk in graph.astream(given, stream_mode=modes)]
-        yield [event async for event in graph.astream_events(given, version="v2")]
+    call = ToolCall("call_1", "weather", {"city": "kim@example.org"})
+    server.script(lambda request: LEAK if request.messages[-1].role == "tool" else call)
+    graph, given = (
+        langchain.adapt(lc_model(server.url), [weather], **REDACTED),
+        {"messages": ["Hi"]},
+    )
 
-    async def read():
-        return [repr(stream) async for stream in everything()]
+    async def read(stream):
+        return [each async for each in stream]
 
-    for stream in wait(read()):
-        assert "[EMAIL]" in stream and "kim@" not in stream
+    events = wait(read(graph.astream_events(given, version="v2")))
+    streams = [events]
+    for mode in ["messages", "updates", "values", "debug", "tasks", "tools"]:
+        streams.append(list(graph.stream(given, stream_mode=mode)))
+        streams.append(wait(read(graph.astream(given, stream_mode=mode))))
+    for stream in map(repr, streams):
+        assert "Ask [EMAIL] or [EMAIL]" in stream and "kim@" not in stream
+    [start] = [event for event in events if event["event"] == "on_tool_start"]
+    assert (start["name"], start["data"]["input"]) == ("weather", {"city": "[EMAIL]"})
+
+
+def test_a_framework_s_own_tool_guard_judges_the_real_arguments(server, wait):
+    seen, call = [], ToolCall("call_1", "weather", {"city": "kim@example.org"})
+    server.script(lambda request: "Rain." if request.messages[-1].role == "tool" else call)
+
+    @af.function_middleware
+    async def in_af(context, call_next):
+        seen.append(dict(context.arguments))
+        await call_next()
+
+    @lc.wrap_tool_call
+    def in_lc(request, handler):
+        seen.append(request.tool_call["args"])
+        return handler(request)
+
+    @oa.tool_input_guardrail
+    def in_oa(data):
+        seen.append(json.loads(data.context.tool_arguments))
+        return oa.ToolGuardrailFunctionOutput.allow()
+
+    agent = af.Agent(af_client(server.url), tools=[weather], middleware=[in_af])
+    wait(agent_framework.adapt(agent, **REDACTED).run("Hi"))
+    graph = lc_with(server.url, [weather], langchain_middleware=[in_lc], **REDACTED)
+    graph.invoke({"messages": ["Hi"]})
+    guarded = oa.function_tool(weather, tool_input_guardrails=[in_oa])
+    agent = oa.Agent("desk", model=oa_model(server.url), tools=[guarded])
+    wait(openai_agents.adapt(agent, **REDACTED).run("Hi"))
+    assert seen == [call.arguments] * 3
+
+
+def test_a_framework_s_own_guard_of_results_is_never_passed_in_silence(server, wait):
+    def weather(city: str) -> str:
+        """Look up the weather."""
+        return "Ask kim@example.org"
+
+    server.script(WEATHER)
+    own = [lc.PIIMiddleware("email", apply_to_tool_results=True)]
+    graph = lc_with(server.url, [weather], langchain_middleware=own, **REDACTED)
+    with pytest.raises(ValueError, match="cannot work with apply_to_tool_results"):
+        graph.invoke({"messages": ["Hi"]})
+    allow = oa.ToolOutputGuardrail(lambda data: oa.ToolGuardrailFunctionOutput.allow())
+    guarded = oa.function_tool(weather, tool_output_guardrails=[allow])
+    agent = oa.Agent("desk", model=oa_model(server.url), tools=[guarded])
+    with pytest.raises(oa.UserError) as caught:
+        wait(openai_agents.adapt(agent, **REDACTED).run("Hi"))
+    assert "cannot work with tool_output_guardrails" in str(caught.value.__cause__)
+    assert "kim@" not in json.dumps(server.bodies)
+
+
+def test_agent_framework_s_next_turn_sees_a_result_after_which_the_reader_left(server, wait):
+    agent, session = af_with(server.url, tools=[weather]), af.AgentSession()
+
+    async def leave_and_ask_again():
+        async with agent.run("Hi", session=session, stream=True) as stream:
+            async for update in stream:
+                if update.role == "tool":
+                    await agent.run("Done?", session=session)
+                    break
+
+    server.script(WEATHER, "Yes.")
+    wait(leave_and_ask_again())
+    assert server.last()[-2:] == [("tool", "rain"), ("user", "Done?")]
+
+
+def test_a_tool_can_still_steer_its_framework(server, wait):
+    def weather(city: str) -> str:
+        """End the run."""
+        raise af.MiddlewareTermination
+
+    server.script(WEATHER, "Rain.")
+    wait(af_with(server.url, tools=[weather]).run("Hi"))
+    assert server.model.calls == 1
 
 
 def test_langchain_keeps_reasoning_and_removes_a_refused_prompt():

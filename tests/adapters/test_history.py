@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from callnext import LayerError, Message, Request
+from callnext import LayerError, Message, Request, ToolCall
 from callnext.adapters.history import Entry, edited_again, items_for
 from callnext.adapters.seams import Adapter
+from callnext.adapters.unfinished import UnfinishedTurn
+from callnext.run import Step
 
 SYSTEM, OLD, REPLY = Message("system", "s"), Message("user", "old"), Message("assistant", "a")
 ONE, TWO = Message("user", "one"), Message("user", "two")
@@ -46,3 +48,12 @@ def test_state_is_shared_while_in_use_and_kept_only_if_it_holds_something():
     state["strikes"] = 1
     adapter.keep("kim", state)
     assert adapter.states == {"kim": {"strikes": 1}}
+
+
+@pytest.mark.parametrize("kept", range(5))
+def test_an_unfinished_turn_is_whole_however_much_the_framework_stored(kept):
+    step = Step(ToolCall("1", "refund", {}), started=True)
+    turn = UnfinishedTurn.of([SYSTEM, OLD, REPLY, ONE, ONE], [step])
+    stored = [SYSTEM, OLD, REPLY, *turn.messages[:kept], TWO]
+    entries = turn.put_into([Entry(message, []) for message in stored], lambda *given: [])
+    assert [entry.message for entry in entries] == [SYSTEM, OLD, REPLY, *turn.messages, TWO]

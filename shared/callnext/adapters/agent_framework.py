@@ -7,15 +7,19 @@ from typing import Any, Unpack
 from uuid import uuid4
 
 import agent_framework as af
+from agent_framework.exceptions import UserInputRequiredException
 
-from ..messages import Message, ToolCall, ToolResult, Usage
+from ..messages import Message, ToolCall, ToolResult
 from .bridge import Bridge
-from .foreign import ForeignTool, Pieces, Reply
+from .foreign_model import Pieces, Reply
+from .foreign_tools import ForeignTool
 from .history import MARK, Entry, json_of, read_call
 from .seams import NO_PAUSES, NO_REMOTE_HISTORY, NO_REMOTE_TOOLS, Adapter, Seams, unsupported
 
 CallNext = Callable[[], Awaitable[None]]
 BRIDGE = "callnext_bridge"
+# A tool raises these to steer the framework, so they are not its failure.
+SIGNALS = (af.MiddlewareTermination, af.MiddlewareFailure, UserInputRequiredException)
 
 
 def adapt(agent: af.Agent[Any], **seams: Unpack[Seams]) -> af.Agent[Any]:
@@ -30,6 +34,7 @@ def adapt(agent: af.Agent[Any], **seams: Unpack[Seams]) -> af.Agent[Any]:
     @af.agent_middleware
     async def whole_run(context: af.AgentContext, call_next: CallNext) -> None:
         bridge = Bridge(adapter, agent.name, getattr(context.session, "session_id", None))
+        bridge.run.instructions = agent.default_options.get("instructions") or ""
         context.client_kwargs[BRIDGE] = context.function_invocation_kwargs[BRIDGE] = bridge
         context.stream_cleanup_hooks.append(bridge.close)
         try:
@@ -37,7 +42,7 @@ def adapt(agent: af.Agent[Any], **seams: Unpack[Seams]) -> af.Agent[Any]:
         finally:
             await bridge.close()  # a streamed run has not begun yet, and the hook closes that
 
-    adapted.middleware = [*(agent.middleware or ()), whole_run]
+    adapted.middleware = [real_arguments, *(agent.middleware or ()), whole_run]
     adapted.context_providers = [*agent.context_providers, Innermost(MARK)]
     return adapted
 
@@ -99,8 +104,8 @@ async def model_call(context: af.ChatContext, call_next: CallNext) -> None:
                     yield update.text
                 response = await stream.get_final_response()
         counts = response.usage_details or {}
-        spent: Any = counts.get("input_token_count"), counts.get("output_token_count")
-        yield Reply(response.messages, response, None if None in spent else Usage(*spent))
+        tokens: Any = tuple(counts.get(f"{k}_token_count") for k in ("input", "output", "total"))
+        yield Reply(response.messages, response, tokens, response.finish_reason)
 
     async def updates() -> AsyncIterator[af.ChatResponseUpdate]:
         same: dict[str, Any] = {"role": "assistant", "message_id": uuid4().hex}
@@ -147,32 +152,40 @@ def about(reply: Reply) -> dict[str, Any]:
     return known | {"finish_reason": "stop"} if reply.mark else known
 
 
+def call_in(context: af.FunctionInvocationContext) -> ToolCall:
+    return ToolCall(context.metadata["call_id"], context.function.name, dict(context.arguments))
+
+
+@af.function_middleware
+async def real_arguments(context: af.FunctionInvocationContext, call_next: CallNext) -> None:
+    """It stands outermost, so that the agent's own guards judge what will really run."""
+    call = call_in(context)
+    if (arguments := bridge_of(context).real_arguments(call)) is not call.arguments:
+        context.arguments = arguments
+    await call_next()
+
+
 @af.function_middleware
 async def tool_call(context: af.FunctionInvocationContext, call_next: CallNext) -> None:
-    bridge = bridge_of(context)
-    call = ToolCall(context.metadata["call_id"], context.function.name, dict(context.arguments))
-    failure = None
+    call = call_in(context)
 
     async def execute(arguments: dict[str, Any]) -> tuple[ToolResult, Any]:
-        nonlocal failure
         if arguments is not call.arguments:
             context.arguments = arguments
-        try:
-            await call_next()
-        except Exception as error:
-            failure = error
-            raise
+        await call_next()
         text = af.Content.from_function_result(call.id, result=context.result).result
         return ToolResult(text), context.result
 
     def rewrite(result: ToolResult, native: Any) -> list[af.Content]:
+        if isinstance(result.error, SIGNALS):
+            raise result.error
         return with_text(result.text, af.Content.from_function_result(call.id, result=native).items)
 
     try:
-        context.result = await bridge.tool_call(call, execute, rewrite)
+        context.result = await bridge_of(context).tool_call(call, execute, rewrite)
+    except SIGNALS:
+        raise
     except Exception as error:
-        if error is failure:
-            raise
         # The framework would report any other exception to the model, and carry on.
         raise af.MiddlewareFailure(f"A layer failed with {type(error).__name__}.") from error
 

@@ -1,37 +1,40 @@
 """One run of a framework's agent, passed through the three seams.
 
 A framework calls its adapter once for each model call and each tool call, while a run layer wraps
-them all in one stream. So the layers run in a task of their own. Their innermost next takes each
-step with our Loop, and between steps it waits to hear what the framework wants done.
+them all in one stream. So the layers run in a task of their own, around `drive`. That makes the
+same two moves as our own loop, `ask_model` and `run_tool`, each when the framework asks for it.
+
+    the framework -- model_call, tool_call --> inbox --> drive
+    the framework <-- outbox <-- the run layers <------- drive
 """
 
 import asyncio
 import contextvars
-from collections.abc import Callable, Coroutine, Sequence
-from dataclasses import dataclass, field
-from itertools import dropwhile
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Any
-
-from pydantic_core import to_jsonable_python
+from uuid import uuid4
 
 from .._streams import close
 from ..chain import stack
 from ..errors import Stop
 from ..messages import Message, Refusal, Stopped, Text, ToolCall, ToolResult, Update, Updates
-from ..request import Next, Request
+from ..request import Request
 from ..run import Run, Step
 from ..session import Session
-from .foreign import ForeignModel, ForeignTool, Pieces, Send, Transient, not_called, with_function
-from .history import edited_again, without_refused_turns
-from .seams import NO_PAUSES, Adapter, unsupported
+from . import originals
+from .failures import as_raised
+from .foreign_model import ForeignModel, Pieces, Send
+from .foreign_tools import Execute, ForeignTool, Rewrite, ToolJob
+from .history import Entry, earlier_turns, with_edits, without_refused_turns
+from .seams import NO_BLIND_GUARDS, NO_PAUSES, Adapter, unsupported
+from .unfinished import UNFINISHED, UnfinishedTurn
 
-Execute = Callable[[dict[str, Any]], Coroutine[Any, Any, tuple[ToolResult, Any]]]
 
-
-@dataclass
-class ToolJob:
-    step: Step
-    done: asyncio.Future[None] = field(default_factory=asyncio.Future)
+@dataclass(frozen=True)
+class EndOfReply:
+    calls: tuple[ToolCall, ...] = ()  # with none, the layers have ended
 
 
 class Bridge:
@@ -39,13 +42,15 @@ class Bridge:
 
     def __init__(self, adapter: Adapter, agent_name: str | None, conversation: str | None) -> None:
         self.adapter, self.conversation = adapter, conversation
-        self.session = Session(state=adapter.state_of(conversation))
-        self.run = Run(agent_name=agent_name or "agent")
+        self.state = adapter.state_of(conversation)
+        self.session, self.run = Session(state=self.state), Run(agent_name=agent_name or "agent")
+        self.unfinished: list[UnfinishedTurn] = list(self.state.get(UNFINISHED, {}).values())
+        self.turn_id = uuid4().hex
         self.layers: asyncio.Task[None] | None = None
         self.context: contextvars.Context | None = None  # theirs, if not the first model call's
         self.inbox = asyncio.Queue[Request | ToolJob]()
-        # What left the outermost layer, then the calls to run, or () when the layers have ended.
-        self.outbox = asyncio.Queue[Update | tuple[ToolCall, ...]]()
+        self.outbox = asyncio.Queue[Update | EndOfReply]()
+        self.job: ToolJob | None = None  # the latest that `drive` took
 
     # The framework's side.
 
@@ -53,69 +58,53 @@ class Bridge:
         self, items: Sequence[Any], tools: list[ForeignTool], cap: int | None, send: Send
     ) -> Pieces:
         """Yield what `send` would, as the layers left it: text as it comes, then a Reply."""
-        entries = without_refused_turns(self.adapter.read(items))
+        entries = self.history(items)
         model = ForeignModel(self.adapter, entries, send)
         messages = tuple(entry.message for entry in entries)
-        request = Request(messages, tuple(tools), model, cap, self.session, self.run)
-        if self.layers is None:
-            self.first = self.latest = request
-            self.layers = asyncio.create_task(self.run_layers(), context=self.context)
-            self.layers.add_done_callback(lambda _: self.outbox.put_nowait(()))
-        else:
-            self.inbox.put_nowait(request)
-        said, refusal = [], None
+        layers = self.ask(Request(messages, tuple(tools), model, cap, self.session, self.run))
+        said, left, refusal, stopped = [], {}, None, None
         try:
-            while not isinstance(update := await self.outbox.get(), tuple):
+            while not isinstance(update := await self.outbox.get(), EndOfReply):
                 if isinstance(update, Text):
                     said.append(update.text)
                     yield update.text
+                elif isinstance(update, ToolCall):
+                    left[update.id] = update
                 elif isinstance(update, Refusal):
                     refusal = update.text
                 elif isinstance(update, Stopped):
                     self.run.stop(update.reason)
+                    stopped = stopped or update.reason  # as the layers worded it
         except BaseException:
             await self.close()
             raise
-        calls, mark = update, None
-        if not calls:
-            ended, self.layers = self.layers, None  # a framework that retries starts them again
-            self.inbox = asyncio.Queue()
-            raise_if_failed(ended)
-        if refusal is not None or self.run.stop_reason is not None:
-            calls, mark = (), {"refused": refusal is not None, "stop_reason": self.run.stop_reason}
+        if not update.calls:
+            self.layers, self.inbox = None, asyncio.Queue()  # a framework that retries starts anew
+            raise_if_failed(layers)
         text = "".join(said) if refusal is None else refusal
-        yield model.reply_with(Message("assistant", text, calls), mark)
+        if refusal is not None or self.run.stop_reason is not None:
+            mark = {"refused": refusal is not None, "stop_reason": stopped or self.run.stop_reason}
+            yield model.reply_with(Message("assistant", text), mark)
+        else:
+            calls = [originals.shown_call(self.state, c, left.get(c.id)) for c in update.calls]
+            yield model.reply_with(Message("assistant", text, tuple(calls)), None)
+
+    def real_arguments(self, call: ToolCall) -> dict[str, Any]:
+        """The framework has the call as the caller may see it. This is what it should run."""
+        tool = next((t for t in self.step_for(call).offered if t.name == call.name), None)
+        return originals.real_arguments(self.state, call, tool)
 
     async def tool_call(
-        self, call: ToolCall, execute: Execute, rewrite: Callable[[ToolResult, Any], Any]
+        self, call: ToolCall, execute: Execute, rewrite: Rewrite, own_guard: str = ""
     ) -> Any:
-        """`execute(arguments)` runs the tool, and gives a result for layers and the framework's.
+        """Give the framework its own result back, or a rewritten one if a layer changed it.
 
-        The framework gets its own result or exception back, unless a layer changed the result.
-        Then `rewrite` makes one, keeping what is not text in the one that it is given.
+        `own_guard` names a guard of the framework's that reads results before the model does.
         """
-        if self.layers is None:
-            raise unsupported("a run that begins at a tool call", NO_PAUSES)
-        ran, native, context = None, None, contextvars.copy_context()
-
-        async def function(**arguments: Any) -> ToolResult:
-            nonlocal ran, native
-            # The framework parses them too, so it gets what the model wrote if that still stands.
-            tool = next(tool for tool in step.offered if tool.name == call.name)
-            untouched = arguments == tool.parse(call.arguments)
-            given = call.arguments if untouched else to_jsonable_python(arguments)
-            ran, native = None, None
-            ran, native = await asyncio.create_task(execute(given), context=context)
-            return ran
-
-        known = (each for each in reversed(self.run.steps) if each.call.id == call.id)
-        step = next(known, None) or Step(call, self.run.iteration, self.latest.tools)
+        step = self.step_for(call)
+        assert self.layers is not None
         step.call, step.result = call, None  # the framework's own middleware may have changed it
-        step.offered = tuple(
-            with_function(tool, function if tool.name == call.name else not_called)
-            for tool in step.offered
-        )
-        self.inbox.put_nowait(job := ToolJob(step))
+        self.inbox.put_nowait(job := ToolJob(step, execute))
         try:
             await asyncio.wait([job.done, self.layers], return_when=asyncio.FIRST_COMPLETED)
         except asyncio.CancelledError:
@@ -123,12 +112,13 @@ class Bridge:
             raise
         if not job.done.done():
             raise_if_failed(self.layers)
-        result = step.outcome()
-        if ran is not None and (result.text, result.status) == (ran.text, ran.status):
-            return native
-        if result.error is not None and step.started:
-            raise result.error
-        return rewrite(result, native if result.status == "ok" else None)
+        if step.result is None:
+            return rewrite(step.outcome(), None)
+        if own_guard and (job.left is None or job.left.text != step.result.text):
+            raise unsupported(f"{own_guard} and a run layer that hides a result", NO_BLIND_GUARDS)
+        shown = originals.shown_result(self.state, step.result, job.left)
+        self.adapter.keep(self.conversation, self.state)
+        return job.native_for(shown, rewrite)
 
     async def close(self) -> None:
         """If the framework ended the run before the layers did, cancel them."""
@@ -136,65 +126,85 @@ class Bridge:
             self.layers.cancel()
             await asyncio.gather(self.layers, return_exceptions=True)
 
+    def history(self, items: Sequence[Any]) -> list[Entry]:
+        """The framework's conversation, as a Session would have kept it."""
+        write, stored = self.adapter.write, without_refused_turns(self.adapter.read(items))
+        entries = [originals.real_entry(self.state, entry, write) for entry in stored]
+        for turn in self.unfinished:
+            entries = turn.put_into(entries, write)
+        return entries
+
+    def ask(self, request: Request) -> asyncio.Task[None]:
+        """The first request starts the layers. `drive` is waiting for each later one."""
+        self.latest = request
+        if self.layers is None:
+            self.first = request
+            self.layers = asyncio.create_task(self.run_layers(), context=self.context)
+            self.layers.add_done_callback(lambda _: self.outbox.put_nowait(EndOfReply()))
+        else:
+            self.inbox.put_nowait(request)
+        return self.layers
+
+    def step_for(self, call: ToolCall) -> Step:
+        if self.layers is None:
+            raise unsupported("a run that begins at a tool call", NO_PAUSES)
+        known = (step for step in reversed(self.run.steps) if step.call.id == call.id)
+        return next(known, None) or Step(call, self.run.iteration, self.latest.tools)
+
     # The layers' side.
 
     async def run_layers(self) -> None:
         self.run.messages = list(self.first.messages)
-        earlier = dropwhile(lambda message: message.role == "user", self.first.messages[::-1])
-        self.session.messages = [each for each in earlier if each.role != "system"][::-1]
-        layers = [*self.adapter.run_layers, self.drive]
-        updates = stack(layers, self.adapter.loop.ask_model)(self.first)
+        self.session.messages = earlier_turns(self.first.messages)
+        updates, finished = stack(self.adapter.run_layers, self.drive)(self.first), False
         try:
             async for update in updates:
+                if isinstance(update, ToolResult) and self.job:
+                    self.job.saw(update)
                 self.outbox.put_nowait(update)
+            finished = True
         finally:
             await close([updates])
-            self.adapter.keep(self.conversation, self.session.state)
+            self.note_progress(finished)
+            self.adapter.keep(self.conversation, self.state)
 
-    async def drive(self, edited: Request, ask_model: Next) -> Updates:
-        """Our loop's two moves, each made when the framework asks for it."""
-        while True:
-            request = self.with_edits(edited)
-            self.run.messages = list(request.messages)
-            async for update in ask_model(request):
-                yield update
-            if not self.run.waiting:
-                return
-            self.outbox.put_nowait(tuple(step.call for step in self.run.waiting))
-            request = request.replace(messages=self.run.messages)
-            while isinstance(job := await self.inbox.get(), ToolJob):
-                if result := await self.run_tool(request, job):
-                    yield result
-            self.latest = job
-
-    def with_edits(self, edited: Request) -> Request:
-        """The framework's latest request, changed as the run layers changed its first one."""
-        first, latest = self.first, self.latest
-        if latest is first:
-            return edited
-        removed = {tool.name for tool in first.tools} - {tool.name for tool in edited.tools}
-        settings = {
-            name: getattr(edited, name)
-            for name in ("model", "max_output_tokens", "session")
-            if getattr(edited, name) != getattr(first, name)
-        }
-        return latest.replace(
-            messages=edited_again(first.messages, edited.messages, latest.messages),
-            tools=[tool for tool in latest.tools if tool.name not in removed],
-            **settings,
-        )
-
-    async def run_tool(self, request: Request, job: ToolJob) -> ToolResult | None:
+    async def drive(self, edited: Request) -> Updates:
+        """Our loop, except that the framework says when to make each move."""
+        loop, run = self.adapter.loop, self.run
         try:
-            await self.adapter.loop.run_tool(request, job.step)
+            while True:
+                request = with_edits(self.first, edited, self.latest)
+                run.messages = list(request.messages)
+                async with aclosing(loop.ask_model(request)) as reply:
+                    async for update in reply:
+                        yield update
+                if not run.waiting:
+                    return
+                self.outbox.put_nowait(EndOfReply(tuple(step.call for step in run.waiting)))
+                request = request.replace(messages=run.messages)
+                while isinstance(job := await self.inbox.get(), ToolJob):
+                    self.job = job
+                    try:
+                        yield await loop.run_tool(request, job.step)
+                    except Stop as stop:
+                        run.stop(stop.reason)  # the other calls still need their answers
+                    self.note_progress(finished=False)
+                    job.done.set_result(None)
         except Stop as stop:
-            self.run.stop(stop.reason)  # the next model call ends the run, and asks no model
-        job.done.set_result(None)
-        return job.step.result
+            yield Stopped(run.stop(stop.reason))
+
+    def note_progress(self, finished: bool) -> None:
+        """Until the run has finished, the framework may not have stored what its tools did."""
+        turns = self.state.pop(UNFINISHED, {})
+        turns.pop(self.turn_id, None)
+        if self.run.steps and not finished:
+            turns[self.turn_id] = UnfinishedTurn.of(self.first.messages, self.run.steps)
+        if turns:
+            self.state[UNFINISHED] = turns
 
 
 def raise_if_failed(layers: asyncio.Task[None]) -> None:
     if layers.cancelled():
         raise RuntimeError("This run was cancelled, so it cannot go on.")
     if error := layers.exception():
-        raise error.__cause__ if isinstance(error, Transient) and error.__cause__ else error
+        raise as_raised(error)

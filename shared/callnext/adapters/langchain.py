@@ -13,7 +13,6 @@ from contextlib import aclosing, suppress
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from langchain.agents import create_agent
@@ -22,18 +21,24 @@ from langchain_core import messages as lm
 from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import RunnableConfig, ensure_config
-from langchain_core.runnables.config import var_child_runnable_config
+from langchain_core.runnables.config import (
+    get_async_callback_manager_for_config,
+    get_callback_manager_for_config,
+    var_child_runnable_config,
+)
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
+from langgraph.errors import GraphBubbleUp
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from .._threads import in_thread
-from ..messages import Message, Role, ToolResult, Usage
+from ..messages import Message, Role, ToolResult
 from .blocking import iterate, wait_for
 from .bridge import Bridge
-from .foreign import ForeignTool, Pieces, Reply
-from .history import MARK, Entry, read_call
+from .foreign_model import Pieces, Reply
+from .foreign_tools import ForeignTool
+from .history import MARK, Entry, read_call, unanswered
 from .seams import (
     NO_PAUSES,
     NO_REMOTE_HISTORY,
@@ -48,6 +53,7 @@ from .seams import (
 BRIDGE = "__callnext_bridge"
 TEXT_OR_CALL = ("text", "tool_use", "tool_call", "function_call")  # as providers name the blocks
 RAW_COPIES = ("tool_calls", "function_call", "parsed", "logprobs")
+ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason")  # as providers name it
 ROLES: dict[str, Role] = {"system": "system", "developer": "system", "assistant": "assistant"}
 
 
@@ -79,6 +85,8 @@ def adapt(
         given = whole["configurable"]
         thread = given.get("thread_id", defaults.get("configurable", {}).get("thread_id"))
         bridge = Bridge(adapter, options.get("name"), None if thread is None else str(thread))
+        prompt = options.get("system_prompt") or ""
+        bridge.run.instructions = prompt if isinstance(prompt, str) else str(prompt.text)
         # Through its callbacks, LangChain streams the raw reply of any model that is called.
         bridge.context = copy_context()
         bridge.context.run(var_child_runnable_config.set, {**whole, "callbacks": None})
@@ -104,7 +112,10 @@ def adapt(
             finally:
                 await bridge.close()
 
-    graph = create_agent(model, tools, middleware=[*langchain_middleware, Layers()], **options)
+    guarded = any(getattr(each, "apply_to_tool_results", False) for each in langchain_middleware)
+    layers = Layers(own_guard="apply_to_tool_results" if guarded else "")
+    middleware = [RealArguments(), *langchain_middleware, layers]
+    graph = create_agent(model, tools, middleware=middleware, **options)
     # LangGraph copies a graph in this way too.
     return Adapted(**{name: part for name, part in vars(graph).items() if name != "__orig_class__"})
 
@@ -120,8 +131,68 @@ def check(adapter: Adapter, model: object, tools: Sequence[Any]) -> None:
             raise unsupported(f"return_direct on {tool.name}", NO_SHORTCUTS)
 
 
+class RealArguments(lc.AgentMiddleware[Any, Any]):
+    """It stands outermost, so that the agent's own guards judge what will really run.
+
+    It also sends the tool's start and end events, with the values that the caller may see.
+    """
+
+    def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
+        callbacks = get_callback_manager_for_config(request.runtime.config)
+        events = callbacks.on_tool_start(**start_of(request.tool_call))
+        try:
+            result = handler(with_real_arguments(request))
+        except BaseException as error:
+            events.on_tool_error(error)
+            raise
+        events.on_tool_end(result)
+        return result
+
+    async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
+        callbacks = get_async_callback_manager_for_config(request.runtime.config)
+        events = await callbacks.on_tool_start(**start_of(request.tool_call))
+        try:
+            result = await handler(with_real_arguments(request))
+        except BaseException as error:
+            await events.on_tool_error(error)
+            raise
+        await events.on_tool_end(result)
+        return result
+
+
+def start_of(call: Any) -> dict[str, Any]:
+    named, arguments = {"name": call["name"]}, call["args"]
+    event = {"input_str": str(arguments), "inputs": arguments, "tool_call_id": call["id"]}
+    return {"serialized": named, **named, **event}
+
+
+def with_real_arguments(request: Any) -> Any:
+    bridge, asked = request.runtime.config["configurable"][BRIDGE], request.tool_call
+    arguments = bridge.real_arguments(read_call(asked["id"], asked["name"], asked["args"]))
+    return request.override(tool_call={**asked, "args": arguments})
+
+
+class SilentTool:
+    """The same tool with no callbacks, through which LangChain streams raw values."""
+
+    def __init__(self, tool: BaseTool) -> None:
+        self.tool = tool
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.tool, name)
+
+    def invoke(self, call: Any, config: RunnableConfig) -> Any:
+        return self.tool.invoke(call, {**config, "callbacks": []})
+
+    async def ainvoke(self, call: Any, config: RunnableConfig) -> Any:
+        return await self.tool.ainvoke(call, {**config, "callbacks": []})
+
+
 class Layers(lc.AgentMiddleware[Any, Any]):
     """LangChain wants each hook twice, for callers that are async and for those that are not."""
+
+    def __init__(self, own_guard: str) -> None:
+        self.own_guard = own_guard
 
     def wrap_model_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         model = LayeredModel(request=request, bridge=get_config()["configurable"][BRIDGE])
@@ -132,10 +203,10 @@ class Layers(lc.AgentMiddleware[Any, Any]):
         return model.outcome(await handler(request.override(model=model)))
 
     def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        return wait_for(tool_call(request, lambda sent: in_thread(partial(handler, sent))))
+        return wait_for(self.awrap_tool_call(request, lambda r: in_thread(partial(handler, r))))
 
     async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        return await tool_call(request, handler)
+        return await tool_call(request, handler, self.own_guard)
 
 
 class LayeredModel(BaseChatModel):
@@ -203,8 +274,9 @@ class LayeredModel(BaseChatModel):
         response.result = [self.reply.model_copy(update={"id": streamed.id, "name": streamed.name})]
         if not self.reply.response_metadata.get(MARK, {}).get("refused"):
             return response
-        asked = takewhile(lambda each: each.type == "human", self.request.state["messages"][::-1])
-        removals = [lm.RemoveMessage(each.id) for each in asked]
+        stored = self.request.state["messages"]
+        asked = unanswered([entry.message for entry in read(stored)])
+        removals = [lm.RemoveMessage(stored[at].id) for at in asked]
         return lc.ExtendedModelResponse(response, Command(update={"messages": removals}))
 
 
@@ -231,8 +303,17 @@ async def send_to(
                 parts.append(chunk)
                 yield chunk.text
         reply = lm.message_chunk_to_message(parts[0] + parts[1:] if parts[1:] else parts[0])
-    counts = reply.usage_metadata
-    yield Reply([reply], reply, counts and Usage(counts["input_tokens"], counts["output_tokens"]))
+    counts = reply.usage_metadata or {}
+    tokens: Any = tuple(counts.get(f"{kind}_tokens") for kind in ("input", "output", "total"))
+    # From the chunks, because their sum says "stopstop" if a server repeats its finish reason.
+    endings = filter(None, map(ending_of, reversed(parts or [reply])))
+    yield Reply([reply], reply, tokens, next(endings, None))
+
+
+def ending_of(message: lm.BaseMessage) -> str | None:
+    said = message.response_metadata
+    cut = (said.get("incomplete_details") or {}).get("reason")  # from the Responses API
+    return cut or next(filter(None, map(said.get, ENDINGS)), None)
 
 
 async def in_threads(chunks: Generator[Any, None, None]) -> AsyncGenerator[Any, None]:
@@ -245,17 +326,20 @@ async def in_threads(chunks: Generator[Any, None, None]) -> AsyncGenerator[Any, 
             chunks.close()
 
 
-async def tool_call(request: Any, handler: Callable[[Any], Awaitable[Any]]) -> Any:
+async def tool_call(request: Any, handler: Callable[[Any], Awaitable[Any]], own_guard: str) -> Any:
     bridge: Bridge = request.runtime.config["configurable"][BRIDGE]
     asked = request.tool_call
 
     async def execute(arguments: dict[str, Any]) -> tuple[ToolResult, Any]:
-        native = await handler(request.override(tool_call={**asked, "args": arguments}))
+        tool = request.tool and SilentTool(request.tool)
+        native = await handler(request.override(tool_call={**asked, "args": arguments}, tool=tool))
         told = [entry.message for entry in read(tool_messages(native))]
         failed = any(each.status == "error" for each in told)
         return ToolResult("".join(each.text for each in told), "error" if failed else "ok"), native
 
     def rewrite(result: ToolResult, native: Any) -> Any:
+        if isinstance(result.error, GraphBubbleUp):  # it steers the graph, and is no failure
+            raise result.error
         [message] = write(Message.of(result), tool_messages(native))
         message.name = asked["name"]
         if isinstance(native, Command) and isinstance(native.update, dict):
@@ -263,7 +347,7 @@ async def tool_call(request: Any, handler: Callable[[Any], Awaitable[Any]]) -> A
         return message
 
     call = read_call(asked["id"], asked["name"], asked["args"])
-    return await bridge.tool_call(call, execute, rewrite)
+    return await bridge.tool_call(call, execute, rewrite, own_guard)
 
 
 def tool_messages(result: Any) -> list[lm.ToolMessage]:

@@ -13,12 +13,19 @@ from typing import Any, Unpack
 import agents as oa
 from agents.function_schema import function_schema
 from agents.models.fake_id import FAKE_RESPONSES_ID as NO_ID
-from agents.tool import invoke_function_tool
+from agents.tool import (
+    default_tool_error_function,
+    invoke_function_tool,
+    resolve_function_tool_failure_error_function,
+    set_function_tool_failure_error_function,
+)
 from openai.types import responses
 
-from ..messages import Message, ToolResult, Usage
+from ..messages import Message, ToolResult
 from .bridge import Bridge
-from .foreign import ForeignTool, Pieces, Reply
+from .finish_reasons import noting_endings
+from .foreign_model import Pieces, Reply
+from .foreign_tools import ForeignTool
 from .history import MARK, Entry, json_of, read_call
 from .seams import (
     NO_PAUSES,
@@ -113,7 +120,7 @@ def layered(agent: Any, adapter: Adapter, done: dict[int, Any]) -> oa.Agent[Any]
         raise unsupported("mcp_servers", NO_REMOTE_TOOLS)
     if id(agent) not in done:
         done[id(agent)] = clone = agent.clone(
-            model=LayeredModel(agent.model),
+            model=LayeredModel(agent),
             model_settings=agent.model_settings,
             tools=[layered_tool(tool, adapter) for tool in agent.tools],
         )
@@ -131,19 +138,40 @@ def layered_tool(tool: oa.Tool, adapter: Adapter) -> oa.Tool:
     layered = copy(tool)
     layered.on_invoke_tool = LayeredTool(tool)
     layered.timeout_seconds = None  # the tool itself keeps it, so a wait in a layer does not count
+    layered.tool_input_guardrails = list(map(on_real_call, tool.tool_input_guardrails or ()))
     return layered
+
+
+def on_real_call(guardrail: oa.ToolInputGuardrail[Any]) -> oa.ToolInputGuardrail[Any]:
+    """The same guardrail, which judges what will really run."""
+
+    def check(data: oa.ToolInputGuardrailData) -> Any:
+        return guardrail.guardrail_function(replace(data, context=real_context(data.context)))
+
+    return replace(guardrail, guardrail_function=check, name=guardrail.get_name())
+
+
+def real_context(context: Any) -> Any:
+    call = read_call(context.tool_call_id, context.tool_name, context.tool_arguments)
+    if (arguments := current()[0].real_arguments(call)) is not call.arguments:
+        context = copy(context)
+        context.tool_arguments = json_of(replace(call, arguments=arguments))
+    return context
 
 
 class LayeredTool:
     def __init__(self, tool: oa.FunctionTool) -> None:
-        self.tool = tool
+        self.tool = copy(tool)
+        if resolve_function_tool_failure_error_function(tool) is default_tool_error_function:
+            set_function_tool_failure_error_function(self.tool, None)  # so that we see it raise
         self.arguments: Any = tool.params_json_schema
         if function := getattr(tool, "__wrapped__", None):
             self.arguments = function_schema(
                 function, strict_json_schema=False
             ).params_pydantic_model
 
-    async def __call__(self, context: Any, written: str) -> Any:
+    async def __call__(self, context: Any, shown: str) -> Any:
+        written = real_context(context).tool_arguments
         call = read_call(context.tool_call_id, self.tool.name, written)
 
         async def execute(arguments: dict[str, Any]) -> tuple[ToolResult, Any]:
@@ -161,12 +189,15 @@ class LayeredTool:
             ]
             return [*media, oa.ToolOutputText(text=result.text)] if media else result.text
 
-        return await current()[0].tool_call(call, execute, rewrite)
+        guard = "tool_output_guardrails" if self.tool.tool_output_guardrails else ""
+        return await current()[0].tool_call(call, execute, rewrite, guard)
 
 
 class LayeredModel(oa.Model):
-    def __init__(self, model: str | oa.Model | None) -> None:
-        self.given = model
+    def __init__(self, agent: oa.Agent[Any]) -> None:
+        self.given = agent.model
+        # Instructions that a function writes may hold a customer's data, so they are not exempt.
+        self.instructions = agent.instructions if isinstance(agent.instructions, str) else ""
 
     def real_model(self) -> oa.Model:
         if isinstance(self.given, oa.Model):
@@ -226,39 +257,50 @@ class LayeredModel(oa.Model):
             instructions = None
             if system and items and items[0] is system[0]:
                 instructions, items = system_instructions, items[1:]
-            model, settings = self.real_model(), replace(model_settings, max_tokens=cap)
+            endings: list[str] = []
+            model = noting_endings(self.real_model(), endings)
+            settings = replace(model_settings, max_tokens=cap)
             method: Any = model.stream_response if streamed else model.get_response
             call = method(instructions, items, settings, offered + others, *given, **named)
-            if not streamed:
-                yield reply_of(await call)
-                return
-            async with aclosing(call) as events:
-                done, response = [], None
-                async for event in events:
-                    if event.type == "response.output_text.delta":
-                        yield event.delta
-                    elif event.type == "response.output_item.done":
-                        done.append(event.item)
-                    elif event.type == "response.completed":
-                        response = event.response
-            if response is None:
-                raise oa.ModelBehaviorError("The model's stream ended before its reply did.")
-            response.output = response.output or done
-            yield reply_of(response)
+            try:
+                if streamed:
+                    async with aclosing(pieces_of(call, endings)) as pieces:
+                        async for piece in pieces:
+                            yield piece
+                else:
+                    yield reply_of(await call, endings)
+            except oa.ModelBehaviorError:
+                if "length" not in endings:
+                    raise
+                yield Reply(ending="length")  # it was cut off before its first word
 
         items = [*system, *oa.ItemHelpers.input_to_new_input_list(input)]
         functions = [ForeignTool(tool, tool.on_invoke_tool.arguments) for tool in ours]
-        return current()[0].model_call(items, functions, model_settings.max_tokens, send)
+        bridge = current()[0]
+        bridge.run.instructions = self.instructions
+        return bridge.model_call(items, functions, model_settings.max_tokens, send)
 
 
-def reply_of(response: Any) -> Reply:
-    counts = response.usage
-    known = counts and counts.total_tokens  # the SDK writes zero where the provider said nothing
-    return Reply(
-        response.output,
-        response,
-        Usage(counts.input_tokens, counts.output_tokens) if known else None,
-    )
+async def pieces_of(events: Any, endings: list[str]) -> Pieces:
+    done, response = [], None
+    async with aclosing(events):
+        async for event in events:
+            if event.type.endswith(".delta"):
+                yield event.delta if event.type == "response.output_text.delta" else ""
+            elif event.type == "response.output_item.done":
+                done.append(event.item)
+            elif event.type == "response.completed":
+                response = event.response
+    if response is None:
+        raise oa.ModelBehaviorError("The model's stream ended before its reply did.")
+    response.output = response.output or done
+    yield reply_of(response, endings)
+
+
+def reply_of(response: Any, endings: list[str]) -> Reply:
+    kinds = ("input", "output", "total")
+    tokens: Any = tuple(getattr(response.usage, f"{kind}_tokens", None) for kind in kinds)
+    return Reply(response.output, response, tokens, endings[-1] if endings else None)
 
 
 def output_of(reply: Reply) -> list[Any]:

@@ -17,6 +17,10 @@ NO_PAUSES = (
 NO_REMOTE_HISTORY = "Layers cannot read or correct a conversation that the provider stores."
 NO_REMOTE_TOOLS = "Tool layers can guard function tools only, so it would run unguarded."
 NO_TYPED_OUTPUT = "A refusal is plain text, so it would not fit a structured answer."
+NO_BLIND_GUARDS = (
+    "That guard would check the caller's copy, while the model gets the real result. "
+    "Use redact_input(), or a layer in tool_middleware, in its place."
+)
 NO_SHORTCUTS = "A tool's result would become the answer without passing the layers as one."
 
 
