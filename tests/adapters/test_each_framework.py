@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from functools import partial
 
 import agent_framework as af
 import agents as oa
@@ -61,6 +62,7 @@ def responses_client(url):
         (af_with, {"tools": [{"type": "web_search"}]}, "hosted"),
         (af_with, {"tools": [af.tool(weather, approval_mode="always_require")]}, "approval_mode"),
         (af_with, {"default_options": {"conversation_id": "1"}}, "conversation id"),
+        (af_with, {"tools": [partial(weather, city="Oslo")]}, "functools.partial"),
         (lc_with, {"tools": [{"type": "web_search"}]}, "built-in tool"),
         (lc_with, {"tools": [tool(weather, return_direct=True)]}, "return_direct"),
         (lc_with, {"response_format": Forecast}, "response_format"),
@@ -231,6 +233,7 @@ def test_agent_framework_keeps_reasoning_and_a_tool_s_picture(wait, streamed):
     assert [each.text or each.uri for each in sent[1].contents[0].items] == [PICTURE, "<rain>"]
 
 
+@pytest.mark.filterwarnings("ignore:.*v3 streaming")
 def test_langchain_leaks_through_none_of_its_streams(server, wait):
     def weather(city: str) -> str:
         """Look up the weather."""
@@ -247,7 +250,7 @@ def test_langchain_leaks_through_none_of_its_streams(server, wait):
         return [each async for each in stream]
 
     events = wait(read(graph.astream_events(given, version="v2")))
-    streams = [events]
+    streams = [events, list(graph.stream_events(given, version="v3"))]
     for mode in ["messages", "updates", "values", "debug", "tasks", "tools"]:
         streams.append(list(graph.stream(given, stream_mode=mode)))
         streams.append(wait(read(graph.astream(given, stream_mode=mode))))

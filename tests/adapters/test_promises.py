@@ -53,6 +53,17 @@ def test_only_a_tool_error_s_words_are_passed_on(desk, server, error, told):
     assert "hunter2" not in "".join(agent.given) + json.dumps(server.bodies)
 
 
+def test_a_result_with_a_cycle_does_not_end_the_run(desk, server):
+    def weather(city: str) -> list:
+        """Return a list that holds itself."""
+        days = []
+        days.append(days)
+        return days
+
+    server.script(WEATHER, RAIN)
+    assert desk(tools=[weather]).say("Weather?").text == RAIN
+
+
 def test_a_tool_can_stop_the_run_and_the_conversation_goes_on(desk, server):
     def weather(city: str) -> str:
         """Stop."""

@@ -14,7 +14,15 @@ from .bridge import Bridge
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
 from .history import MARK, Entry, json_of, read_call
-from .seams import NO_PAUSES, NO_REMOTE_HISTORY, NO_REMOTE_TOOLS, Adapter, Seams, unsupported
+from .seams import (
+    NO_BOUND_VALUES,
+    NO_PAUSES,
+    NO_REMOTE_HISTORY,
+    NO_REMOTE_TOOLS,
+    Adapter,
+    Seams,
+    unsupported,
+)
 
 CallNext = Callable[[], Awaitable[None]]
 BRIDGE = "callnext_bridge"
@@ -64,6 +72,9 @@ def check(adapter: Adapter, client: object, options: Mapping[str, Any]) -> None:
             raise unsupported(f"the approval_mode of {tool.name}", NO_PAUSES)
         if adapter.tool_layers and not is_function(tool):
             raise unsupported("a hosted or declaration-only tool", NO_REMOTE_TOOLS)
+        bound = getattr(getattr(tool, "func", None), "keywords", {})  # by functools.partial
+        if bound and bound.keys() & tool.parameters().get("properties", {}).keys():
+            raise unsupported(f"functools.partial as the tool {tool.name}", NO_BOUND_VALUES)
 
 
 def bridge_of(context: af.ChatContext | af.FunctionInvocationContext) -> Bridge:

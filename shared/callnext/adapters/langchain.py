@@ -3,7 +3,6 @@
 from collections.abc import (
     AsyncGenerator,
     AsyncIterator,
-    Awaitable,
     Callable,
     Generator,
     Iterator,
@@ -11,7 +10,6 @@ from collections.abc import (
 )
 from contextlib import aclosing, suppress
 from contextvars import copy_context
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -22,23 +20,21 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import RunnableConfig, ensure_config
 from langchain_core.runnables.config import (
-    get_async_callback_manager_for_config,
-    get_callback_manager_for_config,
     var_child_runnable_config,
 )
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
-from langgraph.errors import GraphBubbleUp
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from .._threads import in_thread
-from ..messages import Message, Role, ToolResult
 from .blocking import iterate, wait_for
 from .bridge import Bridge
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
-from .history import MARK, Entry, read_call, unanswered
+from .history import MARK, unanswered
+from .langchain_messages import read, write
+from .langchain_tools import BRIDGE, RealArguments, arguments_of, tool_call
 from .seams import (
     NO_PAUSES,
     NO_REMOTE_HISTORY,
@@ -50,11 +46,7 @@ from .seams import (
     unsupported,
 )
 
-BRIDGE = "__callnext_bridge"
-TEXT_OR_CALL = ("text", "tool_use", "tool_call", "function_call")  # as providers name the blocks
-RAW_COPIES = ("tool_calls", "function_call", "parsed", "logprobs")
 ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason")  # as providers name it
-ROLES: dict[str, Role] = {"system": "system", "developer": "system", "assistant": "assistant"}
 
 
 def adapt(
@@ -129,63 +121,6 @@ def check(adapter: Adapter, model: object, tools: Sequence[Any]) -> None:
             raise unsupported("a provider's built-in tool", NO_REMOTE_TOOLS)
         if getattr(tool, "return_direct", False):
             raise unsupported(f"return_direct on {tool.name}", NO_SHORTCUTS)
-
-
-class RealArguments(lc.AgentMiddleware[Any, Any]):
-    """It stands outermost, so that the agent's own guards judge what will really run.
-
-    It also sends the tool's start and end events, with the values that the caller may see.
-    """
-
-    def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        callbacks = get_callback_manager_for_config(request.runtime.config)
-        events = callbacks.on_tool_start(**start_of(request.tool_call))
-        try:
-            result = handler(with_real_arguments(request))
-        except BaseException as error:
-            events.on_tool_error(error)
-            raise
-        events.on_tool_end(result)
-        return result
-
-    async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        callbacks = get_async_callback_manager_for_config(request.runtime.config)
-        events = await callbacks.on_tool_start(**start_of(request.tool_call))
-        try:
-            result = await handler(with_real_arguments(request))
-        except BaseException as error:
-            await events.on_tool_error(error)
-            raise
-        await events.on_tool_end(result)
-        return result
-
-
-def start_of(call: Any) -> dict[str, Any]:
-    named, arguments = {"name": call["name"]}, call["args"]
-    event = {"input_str": str(arguments), "inputs": arguments, "tool_call_id": call["id"]}
-    return {"serialized": named, **named, **event}
-
-
-def with_real_arguments(request: Any) -> Any:
-    bridge, asked = request.runtime.config["configurable"][BRIDGE], request.tool_call
-    arguments = bridge.real_arguments(read_call(asked["id"], asked["name"], asked["args"]))
-    return request.override(tool_call={**asked, "args": arguments})
-
-
-class SilentTool:
-    """The same tool with no callbacks, through which LangChain streams raw values."""
-
-    def __init__(self, tool: BaseTool) -> None:
-        self.tool = tool
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.tool, name)
-
-    def invoke(self, call: Any, config: RunnableConfig) -> Any:
-        return self.tool.invoke(call, {**config, "callbacks": []})
-
-    async def ainvoke(self, call: Any, config: RunnableConfig) -> Any:
-        return await self.tool.ainvoke(call, {**config, "callbacks": []})
 
 
 class Layers(lc.AgentMiddleware[Any, Any]):
@@ -324,86 +259,3 @@ async def in_threads(chunks: Generator[Any, None, None]) -> AsyncGenerator[Any, 
     finally:
         with suppress(ValueError):  # a thread is still waiting in it
             chunks.close()
-
-
-async def tool_call(request: Any, handler: Callable[[Any], Awaitable[Any]], own_guard: str) -> Any:
-    bridge: Bridge = request.runtime.config["configurable"][BRIDGE]
-    asked = request.tool_call
-
-    async def execute(arguments: dict[str, Any]) -> tuple[ToolResult, Any]:
-        tool = request.tool and SilentTool(request.tool)
-        native = await handler(request.override(tool_call={**asked, "args": arguments}, tool=tool))
-        told = [entry.message for entry in read(tool_messages(native))]
-        failed = any(each.status == "error" for each in told)
-        return ToolResult("".join(each.text for each in told), "error" if failed else "ok"), native
-
-    def rewrite(result: ToolResult, native: Any) -> Any:
-        if isinstance(result.error, GraphBubbleUp):  # it steers the graph, and is no failure
-            raise result.error
-        [message] = write(Message.of(result), tool_messages(native))
-        message.name = asked["name"]
-        if isinstance(native, Command) and isinstance(native.update, dict):
-            return replace(native, update=native.update | {"messages": [message]})
-        return message
-
-    call = read_call(asked["id"], asked["name"], asked["args"])
-    return await bridge.tool_call(call, execute, rewrite, own_guard)
-
-
-def tool_messages(result: Any) -> list[lm.ToolMessage]:
-    """A tool returns a message, a command that holds one, or a list of those."""
-    if isinstance(result, list):
-        return [message for each in result for message in tool_messages(each)]
-    if isinstance(result, Command) and isinstance(result.update, dict):
-        return tool_messages(result.update.get("messages"))
-    return [result] if isinstance(result, lm.ToolMessage) else []
-
-
-def arguments_of(tool: BaseTool) -> Any:
-    return (
-        {"type": "object", "properties": tool.args}
-        if tool.args_schema is None
-        else tool.tool_call_schema
-    )
-
-
-def read(messages: Sequence[Any]) -> list[Entry]:
-    entries = []
-    for native in messages:
-        if isinstance(native, lm.ToolMessage):
-            status: Any = "error" if native.status == "error" else "ok"
-            message = Message.of(ToolResult(str(native.text), status, native.tool_call_id))
-        elif isinstance(native, lm.AIMessage):
-            calls: Any = [*native.tool_calls, *native.invalid_tool_calls]
-            calls = tuple(read_call(call["id"], call["name"], call["args"]) for call in calls)
-            message = Message("assistant", str(native.text), calls)
-        else:
-            role = getattr(native, "role", native.type)
-            message = Message(ROLES.get(role, "user"), str(native.text))
-        entries.append(Entry(message, [native], native.response_metadata.get(MARK)))
-    return entries
-
-
-def write(message: Message, originals: list[Any]) -> list[Any]:
-    blocks = [b for each in originals if isinstance(each.content, list) for b in each.content]
-    others = [b for b in blocks if isinstance(b, dict) and b.get("type") not in TEXT_OR_CALL]
-    text = [{"type": "text", "text": message.text}] if message.text else []
-    fields: dict[str, Any] = {"content": others + text if others else message.text}
-    if originals:
-        fields |= originals[0].model_dump(include={"id", "name", "artifact", "usage_metadata"})
-        for name in ("additional_kwargs", "response_metadata"):
-            fields[name] = {
-                k: v for k, v in getattr(originals[0], name).items() if k not in RAW_COPIES
-            }
-    if message.role == "tool":
-        status = "success" if message.status in ("ok", None) else "error"
-        return [lm.ToolMessage(**fields, tool_call_id=message.tool_call_id, status=status)]
-    if message.role == "assistant":
-        calls = [
-            {"id": c.id, "name": c.name, "args": c.unreadable or c.arguments}
-            for c in message.tool_calls
-        ]
-        fields["tool_calls"] = [call for call in calls if isinstance(call["args"], dict)]
-        fields["invalid_tool_calls"] = [call for call in calls if isinstance(call["args"], str)]
-        return [lm.AIMessage(**fields)]
-    return [(lm.SystemMessage if message.role == "system" else lm.HumanMessage)(**fields)]

@@ -21,6 +21,7 @@ NO_BLIND_GUARDS = (
     "That guard would check the caller's copy, while the model gets the real result. "
     "Use redact_input(), or a layer in tool_middleware, in its place."
 )
+NO_BOUND_VALUES = "The model could read and change the bound values. Write a wrapper function."
 NO_SHORTCUTS = "A tool's result would become the answer without passing the layers as one."
 
 
