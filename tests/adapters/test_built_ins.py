@@ -91,7 +91,7 @@ def test_a_hidden_argument_may_be_a_number_or_part_of_an_object(desk, server):
     assert "41111111" not in "".join(agent.given) and "kim@" not in "".join(agent.given)
 
 
-def test_a_call_that_cannot_be_read_is_redacted_too(desk, server):
+def test_a_call_that_cannot_be_read_never_runs_and_is_redacted_too(desk, server):
     server.script([ToolCall("1", "weather", {}, '{"city": "kim@example.org'), WEATHER], RAIN)
     agent = desk(tools=TOOLS, middleware=[built_in.redact_output()])
     assert (agent.say("Weather?").text, ran) == (RAIN, ["Oslo"])

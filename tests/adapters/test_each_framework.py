@@ -233,7 +233,7 @@ def test_agent_framework_keeps_reasoning_and_a_tool_s_picture(wait, streamed):
     assert [each.text or each.uri for each in sent[1].contents[0].items] == [PICTURE, "<rain>"]
 
 
-@pytest.mark.filterwarnings("ignore:.*v3 streaming")
+@pytest.mark.filterwarnings("ignore:.*v3")
 def test_langchain_leaks_through_none_of_its_streams(server, wait):
     def weather(city: str) -> str:
         """Look up the weather."""

@@ -33,7 +33,7 @@ from .bridge import Bridge
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
 from .history import MARK, unanswered
-from .langchain_messages import read, write
+from .langchain_messages import joined, read, write
 from .langchain_tools import BRIDGE, RealArguments, arguments_of, tool_call
 from .seams import (
     NO_PAUSES,
@@ -237,7 +237,7 @@ async def send_to(
             async for chunk in chunks:
                 parts.append(chunk)
                 yield chunk.text
-        reply = lm.message_chunk_to_message(parts[0] + parts[1:] if parts[1:] else parts[0])
+        reply = joined(parts)
     counts = reply.usage_metadata or {}
     tokens: Any = tuple(counts.get(f"{kind}_tokens") for kind in ("input", "output", "total"))
     # From the chunks, because their sum says "stopstop" if a server repeats its finish reason.

@@ -32,6 +32,26 @@ def read(messages: Sequence[Any]) -> list[Entry]:
     return entries
 
 
+def joined(chunks: list[Any]) -> Any:
+    """A streamed reply. LangChain completes arguments that are half written, so undo that."""
+    whole = chunks[0] + chunks[1:] if chunks[1:] else chunks[0]
+    reply: Any = lm.message_chunk_to_message(whole)
+    for call in getattr(whole, "tool_call_chunks", ()):
+        completed = [each for each in reply.tool_calls if each["id"] == call["id"]]
+        if completed and read_call(call["id"], call["name"], call["args"]).unreadable:
+            reply.tool_calls.remove(completed[0])
+            reply.invalid_tool_calls.append(
+                lm.InvalidToolCall(
+                    type="invalid_tool_call",
+                    id=call["id"],
+                    name=call["name"],
+                    args=call["args"],
+                    error=None,
+                )
+            )
+    return reply
+
+
 def write(message: Message, originals: list[Any]) -> list[Any]:
     blocks = [b for each in originals if isinstance(each.content, list) for b in each.content]
     others = [b for b in blocks if isinstance(b, dict) and b.get("type") not in TEXT_OR_CALL]
