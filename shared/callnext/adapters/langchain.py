@@ -3,7 +3,6 @@
 from collections.abc import (
     AsyncGenerator,
     AsyncIterator,
-    Awaitable,
     Callable,
     Generator,
     Iterator,
@@ -11,9 +10,7 @@ from collections.abc import (
 )
 from contextlib import aclosing, suppress
 from contextvars import copy_context
-from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from langchain.agents import create_agent
@@ -22,18 +19,22 @@ from langchain_core import messages as lm
 from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
 from langchain_core.runnables import RunnableConfig, ensure_config
-from langchain_core.runnables.config import var_child_runnable_config
+from langchain_core.runnables.config import (
+    var_child_runnable_config,
+)
 from langchain_core.tools import BaseTool
 from langgraph.config import get_config
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from .._threads import in_thread
-from ..messages import Message, Role, ToolResult, Usage
 from .blocking import iterate, wait_for
 from .bridge import Bridge
-from .foreign import ForeignTool, Pieces, Reply
-from .history import MARK, Entry, read_call
+from .foreign_model import Pieces, Reply
+from .foreign_tools import ForeignTool
+from .history import MARK, unanswered
+from .langchain_messages import joined, read, write
+from .langchain_tools import BRIDGE, RealArguments, arguments_of, tool_call
 from .seams import (
     NO_PAUSES,
     NO_REMOTE_HISTORY,
@@ -45,10 +46,7 @@ from .seams import (
     unsupported,
 )
 
-BRIDGE = "__callnext_bridge"
-TEXT_OR_CALL = ("text", "tool_use", "tool_call", "function_call")  # as providers name the blocks
-RAW_COPIES = ("tool_calls", "function_call", "parsed", "logprobs")
-ROLES: dict[str, Role] = {"system": "system", "developer": "system", "assistant": "assistant"}
+ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason")  # as providers name it
 
 
 def adapt(
@@ -79,6 +77,8 @@ def adapt(
         given = whole["configurable"]
         thread = given.get("thread_id", defaults.get("configurable", {}).get("thread_id"))
         bridge = Bridge(adapter, options.get("name"), None if thread is None else str(thread))
+        prompt = options.get("system_prompt") or ""
+        bridge.run.instructions = prompt if isinstance(prompt, str) else str(prompt.text)
         # Through its callbacks, LangChain streams the raw reply of any model that is called.
         bridge.context = copy_context()
         bridge.context.run(var_child_runnable_config.set, {**whole, "callbacks": None})
@@ -104,7 +104,10 @@ def adapt(
             finally:
                 await bridge.close()
 
-    graph = create_agent(model, tools, middleware=[*langchain_middleware, Layers()], **options)
+    guarded = any(getattr(each, "apply_to_tool_results", False) for each in langchain_middleware)
+    layers = Layers(own_guard="apply_to_tool_results" if guarded else "")
+    middleware = [RealArguments(), *langchain_middleware, layers]
+    graph = create_agent(model, tools, middleware=middleware, **options)
     # LangGraph copies a graph in this way too.
     return Adapted(**{name: part for name, part in vars(graph).items() if name != "__orig_class__"})
 
@@ -123,6 +126,9 @@ def check(adapter: Adapter, model: object, tools: Sequence[Any]) -> None:
 class Layers(lc.AgentMiddleware[Any, Any]):
     """LangChain wants each hook twice, for callers that are async and for those that are not."""
 
+    def __init__(self, own_guard: str) -> None:
+        self.own_guard = own_guard
+
     def wrap_model_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         model = LayeredModel(request=request, bridge=get_config()["configurable"][BRIDGE])
         return model.outcome(handler(request.override(model=model)))
@@ -132,10 +138,10 @@ class Layers(lc.AgentMiddleware[Any, Any]):
         return model.outcome(await handler(request.override(model=model)))
 
     def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        return wait_for(tool_call(request, lambda sent: in_thread(partial(handler, sent))))
+        return wait_for(self.awrap_tool_call(request, lambda r: in_thread(partial(handler, r))))
 
     async def awrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
-        return await tool_call(request, handler)
+        return await tool_call(request, handler, self.own_guard)
 
 
 class LayeredModel(BaseChatModel):
@@ -203,8 +209,9 @@ class LayeredModel(BaseChatModel):
         response.result = [self.reply.model_copy(update={"id": streamed.id, "name": streamed.name})]
         if not self.reply.response_metadata.get(MARK, {}).get("refused"):
             return response
-        asked = takewhile(lambda each: each.type == "human", self.request.state["messages"][::-1])
-        removals = [lm.RemoveMessage(each.id) for each in asked]
+        stored = self.request.state["messages"]
+        asked = unanswered([entry.message for entry in read(stored)])
+        removals = [lm.RemoveMessage(stored[at].id) for at in asked]
         return lc.ExtendedModelResponse(response, Command(update={"messages": removals}))
 
 
@@ -230,9 +237,18 @@ async def send_to(
             async for chunk in chunks:
                 parts.append(chunk)
                 yield chunk.text
-        reply = lm.message_chunk_to_message(parts[0] + parts[1:] if parts[1:] else parts[0])
-    counts = reply.usage_metadata
-    yield Reply([reply], reply, counts and Usage(counts["input_tokens"], counts["output_tokens"]))
+        reply = joined(parts)
+    counts = reply.usage_metadata or {}
+    tokens: Any = tuple(counts.get(f"{kind}_tokens") for kind in ("input", "output", "total"))
+    # From the chunks, because their sum says "stopstop" if a server repeats its finish reason.
+    endings = filter(None, map(ending_of, reversed(parts or [reply])))
+    yield Reply([reply], reply, tokens, next(endings, None))
+
+
+def ending_of(message: lm.BaseMessage) -> str | None:
+    said = message.response_metadata
+    cut = (said.get("incomplete_details") or {}).get("reason")  # from the Responses API
+    return cut or next(filter(None, map(said.get, ENDINGS)), None)
 
 
 async def in_threads(chunks: Generator[Any, None, None]) -> AsyncGenerator[Any, None]:
@@ -243,83 +259,3 @@ async def in_threads(chunks: Generator[Any, None, None]) -> AsyncGenerator[Any, 
     finally:
         with suppress(ValueError):  # a thread is still waiting in it
             chunks.close()
-
-
-async def tool_call(request: Any, handler: Callable[[Any], Awaitable[Any]]) -> Any:
-    bridge: Bridge = request.runtime.config["configurable"][BRIDGE]
-    asked = request.tool_call
-
-    async def execute(arguments: dict[str, Any]) -> tuple[ToolResult, Any]:
-        native = await handler(request.override(tool_call={**asked, "args": arguments}))
-        told = [entry.message for entry in read(tool_messages(native))]
-        failed = any(each.status == "error" for each in told)
-        return ToolResult("".join(each.text for each in told), "error" if failed else "ok"), native
-
-    def rewrite(result: ToolResult, native: Any) -> Any:
-        [message] = write(Message.of(result), tool_messages(native))
-        message.name = asked["name"]
-        if isinstance(native, Command) and isinstance(native.update, dict):
-            return replace(native, update=native.update | {"messages": [message]})
-        return message
-
-    call = read_call(asked["id"], asked["name"], asked["args"])
-    return await bridge.tool_call(call, execute, rewrite)
-
-
-def tool_messages(result: Any) -> list[lm.ToolMessage]:
-    """A tool returns a message, a command that holds one, or a list of those."""
-    if isinstance(result, list):
-        return [message for each in result for message in tool_messages(each)]
-    if isinstance(result, Command) and isinstance(result.update, dict):
-        return tool_messages(result.update.get("messages"))
-    return [result] if isinstance(result, lm.ToolMessage) else []
-
-
-def arguments_of(tool: BaseTool) -> Any:
-    return (
-        {"type": "object", "properties": tool.args}
-        if tool.args_schema is None
-        else tool.tool_call_schema
-    )
-
-
-def read(messages: Sequence[Any]) -> list[Entry]:
-    entries = []
-    for native in messages:
-        if isinstance(native, lm.ToolMessage):
-            status: Any = "error" if native.status == "error" else "ok"
-            message = Message.of(ToolResult(str(native.text), status, native.tool_call_id))
-        elif isinstance(native, lm.AIMessage):
-            calls: Any = [*native.tool_calls, *native.invalid_tool_calls]
-            calls = tuple(read_call(call["id"], call["name"], call["args"]) for call in calls)
-            message = Message("assistant", str(native.text), calls)
-        else:
-            role = getattr(native, "role", native.type)
-            message = Message(ROLES.get(role, "user"), str(native.text))
-        entries.append(Entry(message, [native], native.response_metadata.get(MARK)))
-    return entries
-
-
-def write(message: Message, originals: list[Any]) -> list[Any]:
-    blocks = [b for each in originals if isinstance(each.content, list) for b in each.content]
-    others = [b for b in blocks if isinstance(b, dict) and b.get("type") not in TEXT_OR_CALL]
-    text = [{"type": "text", "text": message.text}] if message.text else []
-    fields: dict[str, Any] = {"content": others + text if others else message.text}
-    if originals:
-        fields |= originals[0].model_dump(include={"id", "name", "artifact", "usage_metadata"})
-        for name in ("additional_kwargs", "response_metadata"):
-            fields[name] = {
-                k: v for k, v in getattr(originals[0], name).items() if k not in RAW_COPIES
-            }
-    if message.role == "tool":
-        status = "success" if message.status in ("ok", None) else "error"
-        return [lm.ToolMessage(**fields, tool_call_id=message.tool_call_id, status=status)]
-    if message.role == "assistant":
-        calls = [
-            {"id": c.id, "name": c.name, "args": c.unreadable or c.arguments}
-            for c in message.tool_calls
-        ]
-        fields["tool_calls"] = [call for call in calls if isinstance(call["args"], dict)]
-        fields["invalid_tool_calls"] = [call for call in calls if isinstance(call["args"], str)]
-        return [lm.AIMessage(**fields)]
-    return [(lm.SystemMessage if message.role == "system" else lm.HumanMessage)(**fields)]
