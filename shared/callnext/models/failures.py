@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Literal
 
 from ..errors import ModelError
-from .events import LARGEST_EVENT
 from .settings import Provider
+
+LARGEST_EVENT = 4_000_000  # bytes, in one event or in a body that is not a stream
 
 FILTER_CODES = {"content_filter", "content_policy_violation"}
 NO_MODEL = {"model_not_found", "DeploymentNotFound", "unknown_model"}
@@ -22,6 +23,10 @@ NO_CREDIT |= {"usage_limit_exceeded", "organization_usage_limit_exceeded"}
 NO_CREDIT |= {f"{whose}_spend_limit_exceeded" for whose in ("organization", "project", "api_key")}
 # A pattern, since each provider has its own codes for this.
 SERVER_TROUBLE = re.compile(r"(?i)server|internal|overload|unavailable|timeout|slow_down|api_error")
+
+
+class TooLarge(Exception):
+    """An event or a body is over LARGEST_EVENT."""
 
 
 def classify(status: int | None, body: object) -> Literal["transient", "no_credit", "permanent"]:

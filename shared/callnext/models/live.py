@@ -1,4 +1,4 @@
-"""A real model. No HTTP client is imported or opened until its first call."""
+"""A real model. The `openai` client is not imported until its first call."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping
@@ -12,7 +12,6 @@ from ..errors import ModelError
 from ..messages import Stopped, Text, Update, Updates
 from ..request import Request
 from . import chat, failures, responses
-from .events import TooLarge
 from .history import ORIGIN, fitted
 from .reply import MOST_CALLS, Draft, Json, size_of
 from .settings import Provider, provider_from, read_settings
@@ -116,7 +115,7 @@ class LiveModel:
             failure = failures.silent(self.provider)
         except ConnectionError:
             failure = failures.broken_off((), "")
-        except TooLarge:
+        except failures.TooLarge:
             failure = failures.too_large(self.provider)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             failure = failures.garbled(self.provider)  # not the JSON that we expect

@@ -46,7 +46,7 @@ async def test_openai_gets_its_organisation_and_project_on_the_responses_api(ope
 async def test_a_redirect_is_followed_only_on_the_same_server(server, other):
     model = server.model(Answer("", 307, {"Location": "/v2/chat"}), says("Moved."))
     assert (await Agent(model).run("Hi")).text == "Moved."
-    for location in (other.url, "/again"):
+    for location in (other.url, "/again", "http://127.0.0.1:port"):
         with pytest.raises(ModelError, match="redirects"):
             await Agent(server.model(Answer("", 307, {"Location": location}))).run("Hi")
     assert other.seen == []

@@ -8,7 +8,7 @@ import pytest
 
 from callnext import ModelError, Stopped, Text, collect
 from callnext.models import recording
-from callnext.models.events import LARGEST_EVENT, EventParser
+from callnext.models.failures import LARGEST_EVENT
 from callnext.testing import request_for
 from runtime.models.stand_in import (
     Answer,
@@ -116,12 +116,24 @@ async def test_an_endless_error_is_judged_by_its_status(server, ask):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("step", [1, 2, 3, 100])
-def test_events_are_found_wherever_the_chunks_end(newline, step):
-    data = ": hi\n\nevent: a\ndata: [1,\ndata:2]\n\n\ndata: 東\n\n".replace("\n", newline).encode()
-    parser, chunks = EventParser(), [data[at : at + step] for at in range(0, len(data), step)]
-    events = ["".join(event.split()) for each in chunks for event in parser.feed(each)]
-    assert events == ["[1,2]", "東"]
+async def test_comments_and_events_with_no_data_are_passed_over(server, ask, newline):
+    pings = ": hi\n\nretry: 1000\n\nevent: ping\n\ndata:\n\n"
+    answer = Answer((pings + says("Hi").body).replace("\n", newline))
+    assert (await ask(server.model(answer))).text == "Hi"
+
+
+async def test_the_size_limit_is_for_one_event_and_not_for_all(server, ask):
+    padded = chunk("a") | {"padding": "x" * (LARGEST_EVENT // 2)}
+    answer = stream(padded, padded, padded, chunk(finish="stop"))
+    packed = Answer(gzip.compress(answer.body.encode()), headers={"Content-Encoding": "gzip"})
+    assert (await ask(server.model(packed))).text == "aaa"
+
+
+async def test_the_connection_is_kept_after_the_last_event(server):
+    model = server.model(Answer(says("Hi").body + "data: [DONE]\n\n"))
+    for _ in range(3):
+        await collect(model(request_for("Hi")))
+    assert len({address for _, _, address in server.seen}) == 1
 
 
 async def test_nothing_after_the_last_event_is_waited_for(server, ask):
