@@ -97,6 +97,7 @@ class Limited(httpx2.AsyncByteStream):
 
     def __init__(self, response: httpx2.Response) -> None:
         self.since_event = 0
+        self.time_limit: Callable[[], asyncio.Timeout] = partial(asyncio.timeout, None)
         self._source = httpx2.Response(200, headers=response.headers, stream=response.stream)
         self._slices = self._read()  # one reader: after [DONE], the client asks again for the rest
 
@@ -105,14 +106,18 @@ class Limited(httpx2.AsyncByteStream):
 
     async def _read(self) -> AsyncGenerator[bytes, None]:
         async with aclosing(self._source.aiter_bytes()) as chunks:
-            async for chunk in chunks:
+            while True:
+                async with self.time_limit():
+                    if not (chunk := await anext(chunks, b"")):
+                        return
                 for start in range(0, len(chunk), SLICE):
                     piece = chunk[start : start + SLICE]
                     self.since_event += len(piece)
                     if self.since_event > LARGEST_EVENT:
                         raise TooLarge
                     yield piece
-                    await asyncio.sleep(0)  # a fast server never makes us wait
+                    async with self.time_limit():
+                        await asyncio.sleep(0)  # a fast server never makes us wait
 
     async def aclose(self) -> None:
         await self._source.aclose()
@@ -121,10 +126,15 @@ class Limited(httpx2.AsyncByteStream):
 class Stream(openai.AsyncStream[object]):
     """Events as plain JSON, since few servers fit the client's types."""
 
+    @property
+    def body(self) -> Limited:
+        body: Limited = self.response.extensions["body"]
+        return body
+
     async def _iter_events(self) -> AsyncIterator[Any]:
         events: Any = super()._iter_events()
         async with aclosing(events):
             async for event in events:
                 if event.data.strip():  # the client would fail on a ping that has no data
-                    self.response.extensions["body"].since_event = 0
+                    self.body.since_event = 0
                     yield event

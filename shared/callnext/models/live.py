@@ -1,6 +1,5 @@
 """A real model. The `openai` client is not imported until its first call."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ..errors import ModelError
 from ..messages import Stopped, Text, Update, Updates
 from ..request import Request
 from . import chat, failures, responses
+from .deadline import Deadline
 from .history import ORIGIN, fitted
 from .reply import MOST_CALLS, Draft, Json, size_of
 from .settings import Provider, provider_from, read_settings
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from .server import Server
 
 Events = AsyncGenerator[Json, None]
-END: Json = {}  # stands for the end of the events; compared with `is`
 
 
 def live_model(
@@ -71,8 +70,10 @@ class LiveModel:
         return Server(self.provider, self._http)
 
     async def __call__(self, request: Request) -> AsyncGenerator[Update, None]:
+        deadline = Deadline(self.provider.timeout)
         try:
-            async with aclosing(self._read(request, await self._ask(request))) as updates:
+            events = await self._ask(request, deadline)
+            async with aclosing(self._read(request, events, deadline)) as updates:
                 async for update in updates:
                     yield update
         except ModelError as error:
@@ -87,21 +88,19 @@ class LiveModel:
             body = responses.body(request, self._uses_phases)
         return {"model": self.provider.model, "stream": True, **body}
 
-    async def _ask(self, request: Request) -> Events:
+    async def _ask(self, request: Request, deadline: Deadline) -> Events:
         await self._server.sign_in()
-        return self._server.events(self._body(request))
+        deadline.restart()
+        return self._server.events(self._body(request), deadline)
 
-    async def _read(self, request: Request, events: Events) -> AsyncGenerator[Update, None]:
+    async def _read(
+        self, request: Request, events: Events, deadline: Deadline
+    ) -> AsyncGenerator[Update, None]:
         """Pass the text on as it comes, and then say how the reply ended."""
-        draft, failure, now = Draft(), None, asyncio.get_running_loop().time
-        deadline = now() + self.provider.timeout
+        draft, failure = Draft(), None
         try:
             async with aclosing(events):
-                while draft.error is None and not draft.is_too_long(request):
-                    async with asyncio.timeout_at(deadline):
-                        event = await anext(events, END)
-                    if event is END:
-                        break
+                async for event in events:
                     size = draft.size
                     if error := event.get("error"):
                         draft.error = error
@@ -109,7 +108,9 @@ class LiveModel:
                         draft.text_size += size_of(text)
                         yield Text(text)
                     if draft.size > size:  # a server that only looks busy gets no more time
-                        deadline = now() + self.provider.timeout
+                        deadline.restart()
+                    if draft.error is not None or draft.is_too_long(request):
+                        break
             self._finish(request, draft)
         except TimeoutError:
             failure = failures.silent(self.provider)

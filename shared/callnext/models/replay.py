@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from ..errors import ModelError
 from ..request import Request
+from .deadline import Deadline
 from .live import Events, LiveModel, Unusable
 from .settings import Provider
 
@@ -28,7 +29,7 @@ class Player(LiveModel):
         self.label = f"recorded: {tape.model}"
         self._tape, self._if_missing = tape, if_missing
 
-    async def _ask(self, request: Request) -> Events:
+    async def _ask(self, request: Request, deadline: Deadline) -> Events:
         if not self._tape.has(body := self._body(request)):
             raise ModelError(self._if_missing)
         return played(self._tape.play(body))
@@ -42,12 +43,12 @@ class Recorder(LiveModel):
         self._tape = tape
         self.secrets: set[str] = set()
 
-    async def _ask(self, request: Request) -> Events:
+    async def _ask(self, request: Request, deadline: Deadline) -> Events:
         if not self._tape.has(body := self._body(request)):
             heard: list[str] = []
-            events = await super()._ask(request)
+            events = await super()._ask(request, deadline)
             self.secrets.add(self._server.secret)
-            async for _ in self._read(request, copied(events, heard)):
+            async for _ in self._read(request, copied(events, heard), deadline):
                 pass
             self._tape.add(body, heard)
         return played(self._tape.play(body))
