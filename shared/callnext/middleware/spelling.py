@@ -60,8 +60,11 @@ def pieces(text: str, as_latin: bool, accents: str, longest: int) -> Iterator[li
     """
     unfinished = ""
     for at in range(0, len(text), STEP):
-        plain = tidy(unfinished + spelled(text[at : at + STEP], as_latin, accents))
-        found = list(PIECE.finditer(shape(plain)))
+        plain = unfinished + spelled(text[at : at + STEP], as_latin, accents)
+        shaped = shape(plain)
+        if any(mark in shaped for mark in "amn"):
+            shaped = shape(plain := tidy(plain))
+        found = list(PIECE.finditer(shaped))
         unfinished = ""
         if at + STEP < len(text) and found and not plain[found[-1].end() :].strip(HIDDEN):
             start, end = found.pop().span()
@@ -79,8 +82,11 @@ def spelled(text: str, as_latin: bool, accents: str) -> str:
     if text.isascii() and text.isprintable():
         return text.lower()
     # A character at a time: `normalize` takes quadratic time on a long run of accents.
-    text = text.translate({ord(char): plain(char, as_latin) for char in set(text)})
-    return text.translate({ord(mark): None for mark in set(ACCENT.findall(text)) - set(accents)})
+    table = {ord(char): plain(char, as_latin) for char in set(text)}
+    text, marks = text.translate(table), set(ACCENT.findall("".join(table.values())))
+    for mark in marks - set(accents):
+        text = text.replace(mark, "")
+    return text
 
 
 def tidy(text: str) -> str:

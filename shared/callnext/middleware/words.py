@@ -83,7 +83,7 @@ class WordList:
     async def find(self, text: str) -> int | None:
         """The index of an entry that is in the text, or None."""
         index = await self.search(text, as_latin=False)
-        if index is None and has_look_alikes(text):
+        if index is None and await has_look_alikes(text):
             return await self.search(text, as_latin=True)
         return index
 
@@ -122,11 +122,16 @@ def spellings(entry: str) -> set[str]:
     return found
 
 
-def has_look_alikes(text: str) -> bool:
-    """Whether the text may read differently as Latin. Asking a long text would take too long."""
+async def has_look_alikes(text: str) -> bool:
+    """Whether the text reads differently as Latin."""
     if text.isascii():
         return False
-    return len(text) > STEP or any(plain(char, True) != plain(char, False) for char in set(text))
+    for at in range(0, len(text), STEP):
+        if any(plain(char, True) != plain(char, False) for char in set(text[at : at + STEP])):
+            return True
+        if len(text) > STEP:
+            await asyncio.sleep(0)
+    return False
 
 
 def bare(text: str) -> str:
