@@ -44,6 +44,7 @@ PROSE = {
     ],
 }
 AWKWARD = {"x.x.x.": "x.", "digits and spaces": "4 12 415 5550 ", "one letter": "A"}
+AWKWARD["a number on each line"] = "5550132\n"
 
 
 def presidio():
@@ -93,7 +94,7 @@ def main():
         row("  streamed in chunks of 16", f"{megabytes_a_second(streamed, texts):.1f} MB/s")
         if other:
             times = ours / megabytes_a_second(other, texts)
-            row("  against Presidio's patterns", f"{times:.0f}x", "10x or more", times >= 10)
+            row("  against Presidio's patterns", f"{times:.0f}x", "15x or more", times >= 15)
     for name, unit in AWKWARD.items():
         # With a value at the end, no finder can skip the text for want of a digit or an @.
         small, large = (unit * (size // len(unit)) + "1@example.org" for size in (10**5, 10**6))

@@ -112,6 +112,14 @@ def test_scan_takes_short_steps():
     assert len(pieces) > 1000 and "".join(pieces) == redact(text)
 
 
+@pytest.mark.parametrize("lines", range(0, 500, 23))
+def test_a_table_and_a_key_are_found_on_any_line_of_a_long_document(lines):
+    prose = "One, two | three\n\n" * lines
+    text = f"{prose}name,phone\n" + "Kim,5550132\n" * 200 + f"\n{prose}{pem(40)}\n{prose}"
+    assert [match.kind for match in find_pii(text)] == ["phone"] * 200 + ["secret"]
+    assert streamed(text, [700]) == redact(text)
+
+
 PIECES = [
     *VALUES,
     *' \n,;"[]{}:\\-.',

@@ -29,12 +29,12 @@ SIGNS: dict[str, list[tuple[str, Callable[[str, Context], Spans]]]] = {
     r"://": [("secret", secrets.find_passwords)],
     r"@|%40": [("email", emails.find)],
     r"(?<![^ \n])[^ \n]{19}": [("api_key", keys.find)],
-    r"\d\d(?:(?<=[A-Za-z]{2}..)|(?<=[A-Z]{2} ..))": [("iban", ibans.find)],
+    r"[0-9]\d(?:(?<=[A-Za-z]{2}..)|(?<=[A-Z]{2} ..))": [("iban", ibans.find)],
     r":[0-9A-Fa-f]{0,4}:": [("ip", ips.find_v6)],
     r"\.\d+\.\d+\.\d": [("ip", ips.find_v4)],
-    r"\d(?:[ .-]{0,3}\d){11}": [("card", cards.find)],
+    r"[0-9](?:[ .-]{0,3}+[0-9]){11}+": [("card", cards.find)],
     r"\.\.\.|…": [(kind, halves.before_dots(kind)) for kind in halves.BEFORE_DOTS],
-    r"\d(?:[ ()./-]{0,5}\d){5}": [
+    r"[0-9](?:[ ()./-]{0,5}+[0-9]){5}+": [
         ("", lookalikes.find),
         ("phone", phones.find_international),
         ("ssn", ssns.find),

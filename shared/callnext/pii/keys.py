@@ -21,9 +21,9 @@ PREFIXED = re.compile(
       | eyJ[\w-]{{8,}}+\.[\w-]{{2,}}+\.[\w-]*        # a JSON Web Token,
       | eyJ(?:hbG|0eX|raW|4N|[\w-]++\.eyJ)[\w.-]{{300,}}+\Z  # or one whose end is not in sight
     )""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
-LONG_WORD = re.compile(r"(?<![\w+/~-])[\w+/~-]{20,}+(?=((?:\.[\w+/~-]++)*+={0,2}))")
+LONG_WORD = re.compile(r"(?<![\w+/~-])[\w+/~-]{20,}+(?=((?:\.[\w+/~-]++)*+={0,2}))", re.ASCII)
 REST = re.compile(r"(?:[\w+/~=-]|\.(?=\w)|\\++[u/])*+", re.ASCII)  # of a very long key, as written
 
 # sk-learn-for-beginners, npm_package_devDependencies and NPM_CONFIG_CACHE are made of words.

@@ -57,6 +57,7 @@ SKIPPED = frozenset(FILLER.split())
 # Labels in scripts that a plain word pattern would not split; "my number"; any other word.
 UNSPLIT = "|".join(word for word in KIND_OF if word >= "\u0900")
 WORD = re.compile(rf"[^\W\d_\u0900-\uffff]+|(?=[\u0900-\uffff])(?:{UNSPLIT})")
+ASCII_WORD = re.compile("[a-z][a-z]*")  # the same for most texts, and much faster
 OWN_NUMBER = re.compile(r"\b(?:my|his|her|your|our|their|this|home|work|office) (?:new )?number")
 HUMP = re.compile(r"[A-Z](?<=[a-z].)(?!pp)(?=[a-z])")  # phoneNumber, but WhatsApp
 NAMING = re.compile(
@@ -131,7 +132,15 @@ def labels_in(before: str) -> tuple[str | None, list[str | None]]:
 
 
 def words_in(text: str) -> list[str]:
-    return [word for word in WORD.findall(lowered(text)) if word not in SKIPPED]
+    return [word for word in all_words(text) if word not in SKIPPED]
+
+
+def all_words(text: str) -> list[str]:
+    return (ASCII_WORD if text.isascii() else WORD).findall(lowered(text))
+
+
+def has_noun(text: str) -> bool:
+    return not NOUNS.isdisjoint(all_words(text))
 
 
 def lowered(text: str) -> str:

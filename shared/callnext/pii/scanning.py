@@ -12,13 +12,14 @@ from . import keys, secrets
 from .cuts import last_cut
 from .escapes import as_written, unescaped
 from .finding import search
-from .labels import remembered
+from .labels import NEAR, list_size, remembered
 from .masking import mask
 from .matches import Match, merge, moved
 from .spots import SIGN
 from .tables import Table
 
-STRETCH = 2000  # the most characters that are held, or searched in one go
+STRETCH = 2000  # the most characters that are held, or searched with no cut among them
+STRETCHES_A_STEP = 4  # for a whole text, where each step has a fixed cost
 OVERLAP = 600  # how many of them are searched again after a forced end
 MARGIN = 150  # more than any finder needs to see on either side of a value
 
@@ -43,14 +44,28 @@ def scan(text: str, *, before: str = "") -> Iterator[list[Match]]:
     found: list[Match] = []
     at = 0
     while len(text) - scanner.done >= STRETCH:
-        piece = text[at : scanner.done + STRETCH]
-        at += len(piece)
-        found = merge(found, scanner.feed(piece))
+        if not scanner.secret and (lines := whole_lines(text, scanner.done)):
+            scanner.held, at = lines, scanner.done + len(lines)
+            found = merge(found, scanner.finish())
+        else:
+            piece = text[at : scanner.done + STRETCH]
+            at += len(piece)
+            found = merge(found, scanner.feed(piece))
         ready = len(found) - bool(scanner.secret)  # a secret that goes on is given once, whole
         yield found[:ready]
         found = found[ready:]
     scanner.held += text[at:]
     yield merge(found, scanner.finish()) if found else scanner.finish()
+
+
+def whole_lines(text: str, start: int) -> str:
+    """A few stretches that end in line breaks. These are safe cuts, except in a private key."""
+    end = start
+    for _ in range(STRETCHES_A_STEP):
+        end = text.rfind("\n", end, end + STRETCH) + 1 or end
+        if list_size(text[max(start, end - NEAR) : end]) == NEAR:
+            break  # each number of a list looks back to the start of the list, so keep that short
+    return "" if "-----BEGIN" in text[start:end] else text[start:end]
 
 
 class Scanner:

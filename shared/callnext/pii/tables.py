@@ -2,16 +2,16 @@
 
 import re
 
-from .labels import NOUNS, heading_kind, words_in
+from .labels import has_noun, heading_kind
 from .matches import Match
 
 LONGEST_HEADER = 1000  # characters
 # A heading has a few words, unlike most parts of a sentence. It may be longer if no space leads it.
-SHORT = r" *+(?:[^,;\t|{}=:\n ]++ *+){0,4}+"
+SHORT = " *+" + r"[^,;\t|{}=:\n ]*+ *+" * 4
 LONG = r"(?!(?<=[,;]) )[^,;\t|{}=\n]{0,200}+"
 CELLS = rf"{SHORT}(?P<separator>[,;\t|])(?!\s*?\n)(?:(?:{SHORT}|{LONG})(?:(?P=separator)|$))++\n"
 HEADER = re.compile(CELLS, re.MULTILINE)
-PROSE = re.compile(rf"(?:(?!{CELLS}).*+\n)*", re.MULTILINE)
+PROSE = re.compile(rf"(?:(?!{CELLS}).*+\n++)*+(?P<header>.*+\n)?", re.MULTILINE)
 NUMBER = re.compile(r"\d{3}")  # "Phone 555 0132" is no heading
 NAME_END = '":'  # in JSON, a string may follow that holds a table
 OUTSIDE = re.compile(rf"\n|{NAME_END}")
@@ -65,7 +65,7 @@ class Table:
         if columns == 1:
             self.kinds, self.stops = [], OUTSIDE
         header = HEADER.fullmatch(line) if len(line) <= LONGEST_HEADER else None
-        if not header or NOUNS.isdisjoint(words_in(line)):
+        if not header or not has_noun(line):
             return
         separator = header["separator"]
         kinds = [
@@ -79,5 +79,9 @@ class Table:
 def skip_prose(text: str, at: int) -> int:
     """The start of the first line that could be a header."""
     in_json = text.find(NAME_END, at)
-    prose = PROSE.match(text, at, len(text) if in_json < 0 else in_json)
-    return prose.end() if prose else at
+    for prose in PROSE.finditer(text, at, len(text) if in_json < 0 else in_json):
+        if not prose["header"]:
+            return prose.end()
+        if has_noun(prose["header"]):
+            return prose.start("header")
+    return at
