@@ -74,7 +74,7 @@ def graded(tmp_path_factory, run):
     lay_out(root / "class", CLASS | {"export.csv": GRADEBOOK, "mine/26_capstone.py": PRIVATE})
     options = "--gradebook class/export.csv --assignment Middleware --private class/mine --seed 21"
     with contextlib.chdir(root):
-        said = run("grade", "class", *options.split())
+        said = run("grade", "class", "--lessons", "3,26", *options.split())
     out = root / "grades"
     return SimpleNamespace(
         said=said,
@@ -166,6 +166,19 @@ def test_broken_private_checks_cost_no_student_anything(course, run, files, caus
     lay_out(course.root, {"class/a/26_capstone.py": DOUBLE})
     with pytest.raises(TutorError, match=cause):
         run("grade", "class", "--lessons", "26", "--private", "mine")
+
+
+def test_canvas_points_are_shared_among_the_lessons_that_were_set(course, run):
+    week = {f"work/{NAME}": RIGHT, "work/26_capstone.py": CAPSTONE["starter.py"]}
+    lay_out(course.root, {"class/liana_101_1_w.zip": zipped(week), "export.csv": GRADEBOOK})
+    command = ["grade", "class", "--gradebook", "export.csv", "--assignment", "77"]
+    with pytest.raises(TutorError, match="--gradebook needs --lessons"):
+        run(*command)
+    with pytest.raises(TutorError, match="nobody answered 26_capstone"):
+        run(*command, "--lessons", "3-26")
+    assert not (course.root / "grades").exists()
+    assert "worth 50 of the assignment's 50 points" in run(*command, "--lessons", "3")
+    assert rows_of(course.root / "grades/canvas.csv")[1]["Middleware (77)"] == "50"
 
 
 def test_grading_again_replaces_only_its_own_files(tmp_path):

@@ -41,9 +41,16 @@ def command(
         raise TutorError("The results need a folder of their own. Name another with --out.")
     if column and not export:
         raise TutorError("--assignment names a column of the gradebook, so give --gradebook too.")
+    if export and not assignment.listed:
+        raise TutorError(
+            "--gradebook needs --lessons, because the assignment's points are shared among the "
+            "lessons. List the ones that you set, such as: --lessons 1-3"
+        )
     gradebook = read_gradebook(export, column) if export else None
     private = [path.parent for path in assignment.private.values()]
     students, unplaced = collect(source, assignment, gradebook, [out, export or out, *private])
+    if gradebook:
+        require_answers(students, assignment)
     chosen = sandbox.no_sandbox if no_sandbox else sandbox.working(sandbox.bubblewrap)
     extras.require_for(*assignment.lessons)
     out.mkdir(parents=True, exist_ok=True)  # if this fails, let it be before the long wait
@@ -59,7 +66,20 @@ def command(
         final = counted(sum(student.status == "graded" for student in students), "grade")
         say(f'Import {out / "canvas.csv"} into Canvas. It has {final} for "{gradebook.header[-1]}"')
         say("and leaves out whoever is missing, is excused or needs a look.")
+        each = gradebook.points / len(assignment.lessons)
+        say(f"Each lesson is worth {each:.4g} of the assignment's {gradebook.points:g} points.")
     say(f"Open {out / 'report.html'}. Beside it are grades.csv and each student's feedback.")
+
+
+def require_answers(students: list[Student], assignment: Assignment) -> None:
+    """A lesson that was never set would lower every grade in the class."""
+    answered = {lesson for student in students for lesson in student.answers}
+    if slugs := [lesson.slug for lesson in assignment.lessons if lesson not in answered]:
+        raise TutorError(
+            f"Nothing was graded, because nobody answered {', '.join(slugs)}. Give --lessons only "
+            "the lessons that you set. If the list is right, grade the whole class together, "
+            "or grade without --gradebook."
+        )
 
 
 def point_out(students: list[Student], unplaced: list[str]) -> None:

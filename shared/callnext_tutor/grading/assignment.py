@@ -20,13 +20,15 @@ class Assignment:
     lessons: list[Lesson]
     private: dict[Lesson, Path] = field(default_factory=dict)
     seed: str | None = None
+    listed: bool = False  # whether the instructor named the lessons
 
     @classmethod
     def of(
         cls, course: Course, lessons: str | None, private: Path | None, seed: str | None
     ) -> "Assignment":
         chosen = pick(course, lessons) if lessons else course.lessons
-        return cls(course, chosen, private_checks(course, private) if private else {}, seed)
+        checks = private_checks(course, private) if private else {}
+        return cls(course, chosen, checks, seed, listed=bool(lessons))
 
     def settings(self, lesson: Lesson) -> dict[str, str]:
         """No other lesson gets the seed, since an answer can print what it is given."""
