@@ -12,10 +12,11 @@ from pathlib import Path
 from timing import duration, row
 
 from callnext_tutor.course import Course
+from callnext_tutor.grading.assignment import is_graded
 from callnext_tutor.grading.marking import cores
 
 COURSE = Course(Path(__file__).parents[2])
-LESSONS = [lesson for lesson in COURSE.lessons if lesson.number != 25]
+LESSONS = [lesson for lesson in COURSE.lessons if is_graded(lesson) and lesson.number != 25]
 # Where a student's files are: every way that people hand them in.
 LAYOUTS = [
     "Zoë Åberg {}.zip/work",

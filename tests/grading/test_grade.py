@@ -2,12 +2,15 @@
 
 import contextlib
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
 
 from callnext_tutor.errors import TutorError
+from callnext_tutor.grading.results import feedback_names
 from callnext_tutor.grading.saving import save
+from callnext_tutor.grading.student import Student
 from grading.kit import (
     CAPSTONE,
     GRADEBOOK,
@@ -62,6 +65,7 @@ CLASS = {
     f"hanger/{NAME}": RIGHT,
     "slow/26_capstone.py": DOUBLE + "import time\ntime.sleep(0.4)",
     "memoriser/26_capstone.py": "def double(number):\n    return {4: 8, 0: 0}[number]",
+    "zero/26_capstone.py": "def double(number):\n    return 2 * number or 1",
     "telltale/26_capstone.py": TELLTALE,
     f"=1+1 <b>/{NAME}": STARTER + "raise ValueError('<script>\\x1b[2J')",
     "notes.txt": "",
@@ -97,8 +101,9 @@ def test_scores(graded):
         "hanger": "1",  # the hang cost one lesson
         "slow": "1",  # over the lesson's limit, as anyone may be on a busy machine
         "memoriser": "0.5",  # it knows the public number, and not the seed
+        "zero": "0.5",  # it fails the private check
     }
-    assert len(graded.rows) == 14
+    assert len(graded.rows) == 15
 
 
 def test_canvas_gets_final_grades_only(graded):
@@ -115,6 +120,8 @@ def test_the_instructor_is_told_what_to_look_at(graded):
         assert line in graded.said
     assert "Roe, Kim: submission.zip is damaged" in graded.said
     assert "notes.txt was not graded" in graded.report
+    assert "only unchanged starters: starter" in graded.said
+    assert f"starter/{NAME} was not graded: it is the starter, unchanged." in graded.report
 
 
 def test_feedback_explains(graded):
@@ -133,7 +140,7 @@ def test_feedback_keeps_private_checks_private(graded):
 
 def test_the_report_names_the_misconception(graded):
     assert "Customers write in lower case." in graded.report
-    assert "Twice is once." in graded.report
+    assert "Twice is once." not in graded.report  # the lesson's own, which no answer showed
 
 
 def test_names_and_output_stay_text(graded):
@@ -179,17 +186,27 @@ def test_canvas_points_are_shared_among_the_lessons_that_were_set(course, run):
     assert not (course.root / "grades").exists()
     assert "worth 50 of the assignment's 50 points" in run(*command, "--lessons", "3")
     assert rows_of(course.root / "grades/canvas.csv")[1]["Middleware (77)"] == "50"
+    assert "earlier run, and not updated: canvas.csv" in run("grade", "class", "--lessons", "3")
+    assert (course.root / "grades/canvas.csv").exists()
 
 
-def test_grading_again_replaces_only_its_own_files(tmp_path):
+def test_grading_again_deletes_nothing(tmp_path):
     lay_out(tmp_path, {"report.html": "mine", "feedback/notes.txt": "mine"})
-    first = ["report.html", "grades.csv", "feedback/a.txt", "feedback/b.txt", "feedback/c.txt"]
+    first = ["report.html", "grades.csv", "feedback/a.txt", "feedback/b.txt", "canvas.csv"]
     save(tmp_path, dict.fromkeys(first, "old"))
     lay_out(tmp_path, {"grades.csv": "edited", "feedback/b.txt": "edited"})
-    backups = save(tmp_path, dict.fromkeys(first[:3], "new"))
-    assert backups == [tmp_path / "grades.csv.1.bak"]
+    backups, earlier = save(tmp_path, dict.fromkeys(first[:3], "new"))
+    assert backups == [tmp_path / "grades.csv.1.bak"] and earlier == ["canvas.csv"]
     assert {path.name: path.read_text() for path in tmp_path.rglob("[a-z]*.*")} == {
         **dict.fromkeys(["report.html", "grades.csv", "a.txt"], "new"),
         **dict.fromkeys(["report.html.1.bak", "notes.txt"], "mine"),
         **dict.fromkeys(["grades.csv.1.bak", "b.txt"], "edited"),
+        "canvas.csv": "old",
     }
+    assert save(tmp_path, {"canvas.csv": "new"})[0] == []  # it is still known to be ours
+
+
+def test_feedback_is_named_in_letters_that_the_file_system_takes(monkeypatch):
+    monkeypatch.setattr(sys, "getfilesystemencoding", lambda: "ascii")
+    names = feedback_names([Student("राम"), Student("李")])
+    assert list(names.values()) == ["feedback/student.txt", "feedback/student 2.txt"]

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from callnext_tutor.errors import TutorError
@@ -15,12 +17,21 @@ ONE = "Student,ID,SIS Login ID,Section,Lab (5)\nPoints Possible,,,,20\nAna,1,ali
         GRADEBOOK.replace("\n", "\r\n").encode("cp1252"),
         GRADEBOOK.replace(",", "\t").replace("\t ", ", ").encode("utf-16"),
         GRADEBOOK.replace(",", ";").replace("; ", ", ").replace(".00", ",00").encode(),
+        f"{GRADEBOOK}Total,,,,,,9.00,\n".encode(),
+        GRADEBOOK.replace(",101,", ",101.0,").encode(),
         f"Spring term\n\n{GRADEBOOK},,,,\n".encode(),
     ],
 )
 def test_an_export_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "export.csv").write_bytes(saved)
     assert read_gradebook(tmp_path / "export.csv", "77") == parse(GRADEBOOK, "Middleware")
+
+
+def test_columns_in_any_order_and_case_go_back_as_canvas_wants_them():
+    header, *rows = (row[::-1] for row in csv.reader(GRADEBOOK.splitlines()))
+    header = [title if "(" in title else title.upper() for title in header]
+    assert parse(sheet([header, *rows]), "77") == parse(GRADEBOOK, "77")
+    assert parse(ONE.format(""), None).entries["1"].cells == ["Ana", "1", "", "ali", "A"]
 
 
 def test_names_in_two_columns():
@@ -40,9 +51,11 @@ def test_the_only_assignment_needs_no_naming_unless_it_has_grades():
         (GRADEBOOK, None, r"It has: Middleware \(77\); Essay \(78\)\."),
         (GRADEBOOK, "Midleware", "It has: Middleware"),
         (GRADEBOOK.replace("50.00", "0.00"), "77", 'Points Possible is "0.00"'),
-        (GRADEBOOK.replace("102", "101"), "77", 'The ID of "Núñez, José"'),
+        (GRADEBOOK.replace("102", "101"), "77", 'row 5, the ID of "Núñez, José"'),
         (GRADEBOOK.replace("Points Possible", ""), "77", 'no row "Points Possible"'),
-        ("name,grade\nAna,3\n", None, "lacks the columns"),
+        ("name,grade\nAna,3\n", None, 'the columns "ID" and "Section"'),
+        (GRADEBOOK.replace('"Roe, Kim"', '"Roe, Kim'), "77", "row 6 has a stray or unclosed"),
+        (GRADEBOOK.replace("A,,9.00", "A,B,,9.00"), "77", "row 4 has more cells"),
     ],
 )
 def test_an_export_that_cannot_be_used_says_why(tmp_path, text, assignment, cause):

@@ -3,6 +3,7 @@
 import os
 import struct
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from callnext_tutor.grading import archives
 from callnext_tutor.grading.assignment import Assignment, pick
 from callnext_tutor.grading.canvas import parse
 from callnext_tutor.grading.handins import collect
-from grading.kit import GRADEBOOK, HALF, NAME, RIGHT, STARTER, lay_out, zipped
+from grading.kit import CAPSTONE, GRADEBOOK, HALF, NAME, RIGHT, STARTER, lay_out, zipped
 
 WORK = zipped({f"work/{NAME}": RIGHT})
 
@@ -66,6 +67,8 @@ def test_an_answer_is_found_however_it_is_packed(sort, files):
         ({"a.zip": WORK, f"A/{NAME}": HALF}, "seem to be from one student"),
         ({f"a/{NAME}": STARTER, f"a/{NAME}.1.bak": RIGHT}, ".1.bak was not graded, and may be"),
         ({"a/lesson3.py": RIGHT}, "lesson3.py was not graded, and may be"),
+        ({"a/scratch.py": RIGHT.encode("utf-16")}, "scratch.py was not graded, and may be"),
+        ({"a/Lesson 03.py": "guard = 1"}, "03.py was not graded, and may be"),
         ({"a/essay.pdf": "%PDF"}, "No file is named for a graded lesson"),
         ({"a.zip": zipped({})}, "No file is named for a graded lesson"),
         ({"a_1_text.html": "<p>See my mail.</p>"}, "No file is named for a graded lesson"),
@@ -150,6 +153,7 @@ DOWNLOAD = {
         ({"submissions.zip": zipped(DOWNLOAD)}, "submissions.zip"),
         ({"submissions (1).zip": zipped(DOWNLOAD)}, ""),
         ({f"submissions/{name}": content for name, content in DOWNLOAD.items()}, ""),
+        ({"submissions.zip": zipped(DOWNLOAD | {"notes.txt": ""})}, ""),
     ],
 )
 def test_a_canvas_download(sort, files, source):
@@ -188,7 +192,7 @@ def test_a_name_that_two_students_have_matches_neither(sort):
 
 def test_a_folder_with_no_hand_ins_is_explained(sort):
     with pytest.raises(TutorError, match="one zip or one folder for each student"):
-        sort({NAME: RIGHT})
+        sort({"notes.txt": ""})
 
 
 @pytest.mark.parametrize(
@@ -196,3 +200,84 @@ def test_a_folder_with_no_hand_ins_is_explained(sort):
 )
 def test_choosing_lessons(course, wanted, numbers):
     assert [lesson.number for lesson in pick(course, wanted)] == numbers
+
+
+def test_an_ungraded_lesson_must_be_named_and_the_capstone_is_one_lesson(course):
+    for slug in ("00_python", "27_capstone_review"):
+        lay_out(course.root / "lessons" / slug, CAPSTONE)
+    vars(course.lessons[0])["about"] = SimpleNamespace(graded=False)
+
+    def numbers(wanted):
+        return [lesson.number for lesson in Assignment.of(course, wanted, None, None).lessons]
+
+    assert numbers(None) == [3, 26, 27]
+    assert (numbers("0"), numbers("0-3"), numbers("capstone")) == ([0], [0, 3], [26])
+
+
+def with_student(name):
+    return f'{GRADEBOOK}"{name}",106,012,new,B,,,\n'
+
+
+@pytest.mark.parametrize("name", ["yılmazi\u0307brahim", "शर्माप्रिया", "สมศักดิ์", "chocolate"])
+@pytest.mark.parametrize("flagged", [True, False])
+def test_canvas_names_in_any_script(sort, name, flagged):
+    file = f"{name}_106_7_submission.zip"
+    stand_in = file if flagged else "x" * len(file.encode())  # no UTF-8 flag is set for ASCII
+    download = zipped({stand_in: WORK}).replace(stand_in.encode(), file.encode())
+    [student], _ = sort({"submissions.zip": download})
+    assert (student.name, student.canvas_id, student.late) == (name, "106", False)
+    students, _ = sort({}, with_student("New, One"))
+    assert [each.name for each in students if each.status == "graded"] == ["New, One"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "enrolled"),
+    [
+        ("Jose Garcia", "García, José"),
+        ("GarciaJose", "García, José"),
+        ("Sean O’Neil", "O'Neil, Seán"),
+        ("sean_oneil", "O’Neil, Sean"),
+        ("Ibrahim Yilmaz", "Yılmaz, İbrahim"),
+        ("Lukasz Sorensen", "Sørensen, Łukasz"),
+        ("प्रिया शर्मा", "शर्मा, प्रिया"),
+    ],
+)
+def test_a_name_is_matched_however_it_was_typed(sort, typed, enrolled):
+    students, _ = sort({f"{typed}.zip": WORK}, with_student(enrolled))
+    assert [(each.name, each.status) for each in students if each.answers] == [(enrolled, "graded")]
+    assert len(students) == 6
+
+
+@pytest.mark.parametrize(("typed", "enrolled"), [("Jose Nunez", "Nunez, Jose"), ("रम", "राम")])
+def test_a_name_that_may_be_someone_elses_is_not_matched(sort, typed, enrolled):
+    students, _ = sort({f"{typed}.zip": WORK}, with_student(enrolled))
+    assert [student.status for student in students if student.answers] == ["needs a look"]
+
+
+@pytest.mark.parametrize(
+    ("files", "source"),
+    [
+        ({"Ana Li.zip": WORK}, "Ana Li.zip"),
+        ({"Ana Li.zip": zipped({NAME: RIGHT})}, "Ana Li.zip"),
+        ({"Ana Li.zip": zipped({"submission.zip": WORK})}, "Ana Li.zip"),
+        ({f"Ana Li/work/{NAME}": RIGHT}, "Ana Li"),
+        ({"class.zip": zipped({"Ana Li.zip": WORK})}, "class.zip"),
+    ],
+)
+def test_one_hand_in_by_itself(sort, files, source):
+    [student], _ = sort(files, source=source)
+    assert (student.name, student.status, len(student.answers)) == ("Ana Li", "graded", 1)
+
+
+def test_a_scratch_file_holds_no_grade_back(sort):
+    [student], _ = sort({f"a/{NAME}": RIGHT, "a/scratch.py": "def try_it(): ...", "a/x26.py": ""})
+    assert student.status == "graded" and "scratch.py was not graded" in student.notes[0]
+
+
+@pytest.mark.parametrize("work", ["work/", "", "practice/work/"])
+def test_practice_makes_no_difference(sort, work):
+    steps = {NAME: HALF, "26_capstone/1.py": "def double(): ...", "old.zip": "damaged"}
+    files = {f"{work}practice/{name}": text for name, text in steps.items()}
+    [student], _ = sort({"a.zip": zipped(files | {work + NAME: RIGHT}), "a (1).zip": WORK})
+    assert list(student.answers.values()) == [RIGHT.encode()]
+    assert (student.doubts, student.notes) == ([], [])

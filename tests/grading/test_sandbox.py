@@ -113,3 +113,14 @@ def test_nothing_outlives_a_run_that_had_to_be_killed(judged, monkeypatch, tmp_p
             return
         time.sleep(0.03)
     pytest.fail("A process outlived its sandbox.")
+
+
+def test_a_lessons_own_modules_are_there_and_its_teaching_is_not(judged, course):
+    needed = ["capstone/chat.py", "capstone/steps/day.txt", "resolution.py"]
+    lay_out(course.lessons[1].folder, dict.fromkeys([*needed, "steps/1.py", "chat.py"], ""))
+    checks = (
+        "import pathlib\nHERE = pathlib.Path(__file__).parent\n"
+        "def test_list(work): print(*(path.relative_to(HERE) for path in HERE.rglob('*.*')))"
+    )
+    seen = judged("", checks).results[0].printed.split()
+    assert set(seen) == {*needed, "checks.py", "number.txt", "private.py", "starter.py"}

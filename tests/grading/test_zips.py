@@ -45,6 +45,8 @@ def test_submit_needs_an_answer_and_overwrites_no_other_file(course, run):
 
 @needs_bubblewrap
 def test_the_autograder_grades_a_submission(course, run, tmp_path):
+    own = ["capstone/chat.py", "steps/1.py", "chat.py"]
+    lay_out(course.lessons[1].folder, dict.fromkeys(own, ""))
     assert "worth 2 points" in run("gradescope", "--seed", "21")
     root = tmp_path / "autograder"
     with ZipFile("autograder.zip") as archive:
@@ -52,6 +54,8 @@ def test_the_autograder_grades_a_submission(course, run, tmp_path):
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         assert "packages/callnext_tutor/grading/gradescope.py" in archive.namelist()
         assert not [name for name in archive.namelist() if ".env" in name or ".pyc" in name]
+        carried = [name for name in own if f"lessons/26_capstone/{name}" in archive.namelist()]
+        assert carried == ["capstone/chat.py"]
         needed = archive.read("requirements.txt").decode()
     assert "pydantic" in needed and "langchain" not in needed
     answers = {f"work/{NAME}": HALF, "work/26_capstone.py": CAPSTONE["solution.py"]}

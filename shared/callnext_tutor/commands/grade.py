@@ -7,6 +7,7 @@ from ..errors import TutorError
 from ..grading import sandbox
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.canvas import read_gradebook
+from ..grading.diagnosis import diagnose
 from ..grading.handins import collect
 from ..grading.marking import Marker, cores
 from ..grading.results import results
@@ -36,7 +37,7 @@ def command(
     column: str | None,
     no_sandbox: bool,
 ) -> None:
-    """Grade a folder of hand-ins, or Canvas's download of them."""
+    """Grade a folder of hand-ins, Canvas's download, or one hand-in."""
     if out.resolve() == source.resolve():
         raise TutorError("The results need a folder of their own. Name another with --out.")
     if column and not export:
@@ -54,14 +55,19 @@ def command(
     chosen = sandbox.no_sandbox if no_sandbox else sandbox.working(sandbox.bubblewrap)
     extras.require_for(*assignment.lessons)
     out.mkdir(parents=True, exist_ok=True)  # if this fails, let it be before the long wait
-    Marker(assignment, chosen, cores()).mark(students)
-    backups = save(out, results(students, assignment.lessons, unplaced, gradebook))
+    marker = Marker(assignment, chosen, cores())
+    marker.mark(students)
+    diagnose(marker, students)
+    backups, earlier = save(out, results(students, assignment.lessons, unplaced, gradebook))
 
     handed_in = counted(sum(not student.missing for student in students), "hand-in")
     say(f"Graded {handed_in} on {counted(len(assignment.lessons), 'lesson')}.", "bold")
     point_out(students, unplaced)
     for backup in backups:
         say(f"A file of yours was in the way. It is now {backup}")
+    if earlier:
+        more = f" and {len(earlier) - 5} more" * (len(earlier) > 5)
+        say(f"From an earlier run, and not updated: {'; '.join(earlier[:5])}{more}", "yellow")
     if gradebook:
         final = counted(sum(student.status == "graded" for student in students), "grade")
         say(f'Import {out / "canvas.csv"} into Canvas. It has {final} for "{gradebook.header[-1]}"')

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from callnext.files import decode
@@ -15,7 +16,8 @@ from .student import Student
 LARGEST = 1_000_000
 # What Canvas, browsers and file managers add to a name that is taken: -1, (2), " - Copy".
 COPY = r"([-_ ]*(\d+|\(\d+\)|copy|[0-9a-f-]{36}))?"
-MIGHT_HOLD_CODE = (".py", ".ipynb", ".7z", ".rar", ".tar", ".gz", ".tgz")
+MIGHT_HOLD_CODE = (".ipynb", ".7z", ".rar", ".tar", ".gz", ".tgz")
+DEFINED = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
 # An answer shares a process with its checks. These are the short ways to reach them.
 REACHES = re.compile(
     r"\b(import|from) +(gc|ctypes|builtins|__main__|callnext_tutor\.checking)\b"
@@ -33,16 +35,16 @@ def place(student: Student, files: list[File], assignment: Assignment) -> None:
         elif lesson := lesson_of(file.path, assignment.course.lessons):
             candidates[lesson].append(file)
         else:
-            strays.append(file.path)
+            strays.append(file)
     for lesson in assignment.lessons:
         choose(student, lesson, candidates.get(lesson, []))
     unanswered = [lesson for lesson in assignment.lessons if lesson not in student.answers]
-    for path in strays:
+    for file in strays:
         # A backup or a misnamed file is never graded, but it may be the only copy of an answer.
-        if any(might_answer(path, lesson) for lesson in unanswered):
-            student.doubts.append(f"{path} was not graded, and may be a missing answer.")
+        if might_answer(file, unanswered):
+            student.doubts.append(f"{file.path} was not graded, and may be a missing answer.")
         else:
-            student.notes.append(f"{path} was not graded: it is not named for a lesson.")
+            student.notes.append(f"{file.path} was not graded: it is not named for a lesson.")
     if not student.doubts and not any(lesson in candidates for lesson in assignment.lessons):
         example = assignment.lessons[0].slug
         student.doubts.append(f"No file is named for a graded lesson, such as {example}.py.")
@@ -57,8 +59,19 @@ def lesson_of(path: PurePosixPath, lessons: list[Lesson]) -> Lesson | None:
     return None
 
 
-def might_answer(path: PurePosixPath, lesson: Lesson) -> bool:
-    return lesson.slug in path.name.lower() or path.suffix.lower() in MIGHT_HOLD_CODE
+def might_answer(file: File, lessons: list[Lesson]) -> bool:
+    """Is it named like one of these lessons, or does it define what one asks for?"""
+    name, defined = file.path.name.lower(), set()
+    with suppress(ValueError):
+        defined = set(DEFINED.findall(decode(file.data[:LARGEST], name)))
+    numbered = re.match(r"(?:lesson|l)?[-_ ]*0*([0-9]+?)(?![0-9]).*\.py", name)
+    return any(
+        name.endswith(MIGHT_HOLD_CODE)
+        or lesson.slug in name
+        or (numbered and numbered[1] == str(lesson.number))
+        or not defined.isdisjoint(DEFINED.findall(lesson.read("starter.py")))
+        for lesson in lessons
+    )
 
 
 def without_the_course(files: list[File], lessons: list[Lesson], student: Student) -> list[File]:
@@ -90,8 +103,9 @@ def choose(student: Student, lesson: Lesson, files: list[File]) -> None:
             student.doubts.append(str(error))
     if untouched := versions.pop(starter, None):
         student.gaps.setdefault(lesson, "The file is the starter, unchanged.")
-        if versions:
-            student.notes.append(f"{untouched.path} was not graded: it is the starter.")
+        student.notes.append(f"{untouched.path} was not graded: it is the starter, unchanged.")
+        if not versions:
+            student.untouched.append(lesson)
     if len(versions) > 1:
         names = " and ".join(str(file.path) for file in versions.values())
         student.gaps[lesson] = f"{names} differ, so none of them was graded."

@@ -36,11 +36,17 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in made
 
 
+def is_practice(path: PurePosixPath) -> bool:
+    """Is it in work/practice, even if work/ itself was not packed? Steps are never graded."""
+    folders = [name for name in map(str.lower, path.parts[1:-1]) if name in ("work", "practice")]
+    return folders[-1:] == ["practice"]
+
+
 def files_in(path: Path) -> list[File]:
     """A hand-in that is refused comes back as one file with a problem."""
     name = PurePosixPath(path.name)
     try:
-        return list(Walk().on_disk(path, name))
+        return [file for file in Walk().on_disk(path, name) if not is_practice(file.path)]
     except Refused as refusal:
         return [File(name, problem=str(refusal))]
 
@@ -105,7 +111,11 @@ class Walk:
 def open_zip(source: Path | IO[bytes]) -> Iterator[ZipFile]:
     """A zip whose members are safe to read. Whatever is wrong with it is raised as Refused."""
     try:
-        with ZipFile(source) as archive:
+        try:  # many tools write names in UTF-8 and do not set the flag that says so
+            archive = ZipFile(source, metadata_encoding="utf-8")
+        except UnicodeDecodeError:
+            archive = ZipFile(source)
+        with archive:
             for member in archive.infolist():
                 vet(member)
             yield archive

@@ -26,7 +26,7 @@ class Assignment:
     def of(
         cls, course: Course, lessons: str | None, private: Path | None, seed: str | None
     ) -> "Assignment":
-        chosen = pick(course, lessons) if lessons else course.lessons
+        chosen = pick(course, lessons) if lessons else list(filter(is_graded, course.lessons))
         checks = private_checks(course, private) if private else {}
         return cls(course, chosen, checks, seed, listed=bool(lessons))
 
@@ -35,13 +35,18 @@ class Assignment:
         return {"CALLNEXT_SEED": self.seed} if self.seed and lesson.name == "capstone" else {}
 
 
+def is_graded(lesson: Lesson) -> bool:
+    return getattr(lesson.about, "graded", True)
+
+
 def pick(course: Course, wanted: str) -> list[Lesson]:
-    """The lessons in a list such as "1-6,9,capstone"."""
+    """The lessons in a list such as "1-6,9,capstone". A range skips ungraded ones inside it."""
     chosen = set()
     for part in filter(None, re.split(r"[,\s]+", re.sub(r"\s*[-–]\s*", "-", wanted))):
         ends = part.split("-") if re.fullmatch(r"\d+-\d+", part) else [part]
         numbers = [course.find(end).number for end in ends]
-        chosen |= set(range(min(numbers), max(numbers) + 1))
+        between = [each for each in course.lessons if min(numbers) < each.number < max(numbers)]
+        chosen |= {*numbers, *(each.number for each in between if is_graded(each))}
     if not chosen:
         raise TutorError("--lessons names no lesson. It takes a list such as 1-6,9,capstone.")
     return [lesson for lesson in course.lessons if lesson.number in chosen]

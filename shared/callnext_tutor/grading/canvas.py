@@ -1,7 +1,5 @@
 """Canvas's formats: the names in a bulk download, and the gradebook going out and coming in."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,14 +7,19 @@ from pathlib import Path
 from callnext.files import read_text
 
 from ..errors import TutorError
+from ..tables import find_header, rows_of
 from .student import Student, figure
 
 # name_[LATE_]user_file_original. Typed text and links have no file number.
+# Canvas keeps combining marks in the name, and Python's \w does not match them.
 DOWNLOADED = re.compile(
-    r"(?P<name>[\w-]*?)_?(?P<late>LATE_)?(?<![^_])(?P<id>[1-9]\d*|anon_[a-z0-9]{5})"
+    r"(?P<name>[\w\x80-\U0010ffff-]*?)_?(?P<late>(?<![^_])LATE_)?"
+    r"(?<![^_])(?P<id>[1-9]\d*|anon_[a-z0-9]{5})"
     r"_([1-9]\d*_|(?=(text|link)\.html$))(?P<original>.+)",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
+# Canvas's importer wants these first, in this order and this letter case.
+IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 ASSIGNMENT = re.compile(r"(.*\S)\s*\((\d+)\)")
 
 
@@ -52,39 +55,48 @@ class Gradebook:
 def read_gradebook(path: Path, assignment: str | None) -> Gradebook:
     try:
         return parse(read_text(path, limit=50_000_000), assignment)
-    except (ValueError, csv.Error) as error:
-        raise TutorError(f"Cannot use the gradebook {path.name}. {error}") from None
+    except ValueError as error:
+        raise TutorError(f"Cannot use the gradebook {path.name}: {error}") from None
 
 
 def parse(text: str, assignment: str | None) -> Gradebook:
-    header, *rows = table(text)
-    number, width = header.index("ID"), header.index("Section") + 1
-    possible = next((row for row in rows if row[0] == "Points Possible"), None)
+    delimiter, top, keys = find_header(text, ("ID", "Section"))
+    if not (names := [key for key in ("student", "lastname", "firstname") if key in keys]):
+        raise ValueError('it has no column "Student". Export it from Canvas again.')
+    header, rows = table(text, delimiter, top)
+    at = keys.index(names[0])
+    possible = next((row for row in rows.values() if row[at].lower() == "points possible"), None)
     if not possible:
-        raise ValueError('It has no row "Points Possible". Export it from Canvas again.')
-    listed = [row for row in rows if any(row[: number + 1]) and row is not possible]
-    column = column_of(assignment, header, possible, listed)
+        raise ValueError('it has no row "Points Possible". Export it from Canvas again.')
+    # A row with no ID is a note or a total. A hand-in that matches no row is held for a look.
+    listed = {number: row for number, row in rows.items() if row[keys.index("id")]}
+    column = column_of(assignment, header, possible, list(listed.values()))
     entries = {}
-    for row in listed:
-        name = ", ".join(row[:number])  # "Student", or "LastName" and "FirstName"
-        if not row[number].isdecimal() or row[number] in entries:
-            raise ValueError(f'The ID of "{name}", "{row[number]}", is not a number of their own.')
-        last, _, first = name.partition(", ")
-        logins = [row[at] for at in range(width) if header[at].startswith("SIS")]
-        aliases = [name, f"{first} {last}", *logins]
-        entries[row[number]] = Entry(name, aliases, row[:width], row[column].upper() == "EX")
-    return Gradebook([*header[:width], header[column]], points(possible[column]), entries)
+    for number, row in listed.items():
+        cells = dict(zip(keys, row, strict=False))
+        name = cells.get("student") or ", ".join(cells[key] for key in names)
+        canvas_id, sis_id, login, section = (cells.get(key.lower(), "") for key in IDENTITY[1:])
+        canvas_id = re.sub(r"[.,]0$", "", canvas_id)  # as pandas saves a column with gaps
+        if not re.fullmatch("[1-9][0-9]*", canvas_id) or canvas_id in entries:
+            raise ValueError(
+                f'in row {number}, the ID of "{name}" is "{canvas_id}", which is not a Canvas '
+                "number of their own. Export it from Canvas again."
+            )
+        last, _, first = name.partition(",")
+        aliases = [name, f"{first} {last}", sis_id, login]
+        identity = [name, canvas_id, sis_id, login, section]
+        entries[canvas_id] = Entry(name, aliases, identity, row[column].upper() == "EX")
+    return Gradebook([*IDENTITY, header[column]], points(possible[column]), entries)
 
 
-def table(text: str) -> list[list[str]]:
-    """The rows from the header on. Canvas writes semicolons where a comma is the decimal mark."""
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        rows = [[cell.strip() for cell in row] for row in reader]
-        for at, row in enumerate(rows):
-            if row[:2] in (["Student", "ID"], ["LastName", "FirstName"]) and "Section" in row:
-                return [each + [""] * (len(row) - len(each)) for each in rows[at:]]
-    raise ValueError("It lacks the columns Student, ID and Section. Export it from Canvas again.")
+def table(text: str, delimiter: str, top: int) -> tuple[list[str], dict[int, list[str]]]:
+    """The header, and the rows below it by number, each as wide as the header."""
+    (_, header), *below = list(rows_of(text, delimiter))[top - 1 :]
+    for number, row in below:
+        if any(row[len(header) :]):  # its cells may be under the wrong headings
+            raise ValueError(f"row {number} has more cells than the header.")
+    padding = [""] * len(header)
+    return header, {at: (row + padding)[: len(header)] for at, row in below if row != header}
 
 
 def column_of(
@@ -105,11 +117,11 @@ def column_of(
             fits = []
     if len(fits) != 1:
         choices = "; ".join(header[at] for at in names) or "none, so create one in Canvas first"
-        raise ValueError(f"Name one of its assignments with --assignment. It has: {choices}.")
+        raise ValueError(f"name one of its assignments with --assignment. It has: {choices}.")
     return fits[0]
 
 
 def points(cell: str) -> float:
     if not re.fullmatch(r"\d+([.,]\d\d?)?", cell) or not (number := float(cell.replace(",", "."))):
-        raise ValueError(f'The assignment\'s Points Possible is "{cell}". It needs a plain number.')
+        raise ValueError(f'the assignment\'s Points Possible is "{cell}". It needs a plain number.')
     return number

@@ -12,7 +12,7 @@ from . import feedback, sandbox
 from .answers import place
 from .archives import files_in
 from .assignment import Assignment
-from .marking import Marker
+from .marking import TEACHING, Marker
 from .student import Student
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -24,9 +24,9 @@ def autograder(assignment: Assignment) -> dict[str, bytes]:
     # A checkout on Windows may have turned the line ends into ones that bash cannot read.
     files = {name: (here / name).read_bytes().replace(b"\r", b"") for name in SCRIPTS}
     for package in sandbox.PACKAGES:
-        files |= contents(package, f"packages/{package.name}")
+        files |= contents(package, f"packages/{package.name}", ("bundled",))  # a wheel's lessons
     for lesson in assignment.course.lessons:  # all, so that any answer is known for what it is
-        files |= contents(lesson.folder, f"lessons/{lesson.slug}")
+        files |= contents(lesson.folder, f"lessons/{lesson.slug}", TEACHING)
     for lesson, path in assignment.private.items():
         files[f"private/{lesson.slug}.py"] = path.read_bytes()
     settings = {"lessons": ",".join(lesson.slug for lesson in lessons), "seed": assignment.seed}
@@ -37,12 +37,12 @@ def autograder(assignment: Assignment) -> dict[str, bytes]:
     return files
 
 
-def contents(folder: Path, name: str) -> dict[str, bytes]:
+def contents(folder: Path, name: str, left_out: tuple[str, ...]) -> dict[str, bytes]:
     inside = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {
         f"{name}/{path.as_posix()}": (folder / path).read_bytes()
         for path in inside
-        if path.parts[0] != "bundled"  # a wheel's copy of the lessons
+        if path.parts[0] not in left_out
         and not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
 

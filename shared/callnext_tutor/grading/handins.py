@@ -11,13 +11,15 @@ from tempfile import TemporaryDirectory, mkdtemp
 from callnext._escapes import inert
 
 from ..errors import TutorError
-from .answers import place
+from .answers import lesson_of, place
 from .archives import File, Refused, files_in, is_clutter, open_zip
 from .assignment import Assignment
 from .canvas import DOWNLOADED, Gradebook
+from .names import decomposed, loose, plain
 from .student import Student
 
 LARGEST_DOWNLOAD = 2_000_000_000
+NOT_PEOPLE = ("work", "practice", "submission", "callnext")  # what is inside one hand-in
 
 
 def collect(
@@ -28,7 +30,8 @@ def collect(
     handed: dict[str, list[Path]] = defaultdict(list)
     unplaced, known = [], aliases(gradebook)
     with TemporaryDirectory() as scratch:
-        for path in hand_ins(source, Path(scratch), {path.resolve() for path in ours}):
+        paths = hand_ins(source, Path(scratch), {path.resolve() for path in ours})
+        for path in [source.resolve()] if is_one_hand_in(source, assignment) else paths:
             if found := owner(path, known):
                 # Without the gradebook, a number in a name might as well be a date.
                 enrolled = gradebook and found.canvas_id in gradebook.entries
@@ -66,19 +69,35 @@ def hand_ins(source: Path, scratch: Path, ours: set[Path]) -> Iterator[Path]:
             yield path
 
 
-def is_download(path: Path) -> bool:
-    """Is this Canvas's submissions.zip, packed or unpacked?"""
-    if path.is_symlink() or "submissions" not in path.name.lower() or downloaded(path):
-        return False
+def listing(path: Path) -> set[str]:
+    """The names at the top of a folder or a zip. A folder's name ends in a slash."""
     try:
         if path.is_dir():
-            names = [each.name for each in path.iterdir()]
+            names = [each.name + "/" * each.is_dir() for each in path.iterdir()]
         else:
             with open_zip(path) as archive:
-                names = archive.namelist()
+                names = [name.replace("\\", "/") for name in archive.namelist()]
     except Refused:
+        return set()
+    tops = (name.partition("/") for name in names)
+    return {top + slash for top, slash, _ in tops if not is_clutter(top)}
+
+
+def is_one_hand_in(path: Path, assignment: Assignment) -> bool:
+    """Does it hold one student's work, and nothing that is named for a student?"""
+    names = listing(path)
+    if any(downloaded(Path(name)) for name in names):
         return False
-    return {bool(downloaded(Path(name))) for name in names if not is_clutter(name)} == {True}
+    if packed := [name for name in names if name.lower().endswith(("/", ".zip"))]:
+        return all(person(name).lower() in NOT_PEOPLE for name in packed)
+    return any(lesson_of(PurePosixPath(name), assignment.course.lessons) for name in names)
+
+
+def is_download(path: Path) -> bool:
+    """Is this Canvas's submissions.zip, packed or unpacked? Other files may have been added."""
+    if path.is_symlink() or "submissions" not in path.name.lower() or downloaded(path):
+        return False
+    return any(downloaded(Path(name)) for name in listing(path))
 
 
 def unpack(download: Path, scratch: Path) -> Path:
@@ -102,8 +121,13 @@ def owner(path: Path, known: dict[str, str]) -> Student | None:
         return Student(found["name"] or found["id"], found["id"], bool(found["late"]))
     if path.is_file() and path.suffix.lower() != ".zip":
         return None
-    name = re.sub(r"(?i)( ?\(\d\))?(\.zip)?$", "", unicodedata.normalize("NFC", path.name))
-    return Student(name or path.name, known.get(plain(name), ""))
+    name = person(path.name)
+    return Student(name or path.name, known.get(loose(name), ""))
+
+
+def person(name: str) -> str:
+    """Whom a zip or a folder is named for."""
+    return re.sub(r"(?i)( ?\(\d\))?(\.zip|/)?$", "", unicodedata.normalize("NFC", name))
 
 
 def gather(student: Student, paths: list[Path]) -> list[File]:
@@ -141,14 +165,5 @@ def aliases(gradebook: Gradebook | None) -> dict[str, str]:
     numbers = defaultdict(set)
     for number, entry in gradebook.entries.items() if gradebook else ():
         for alias in entry.aliases:
-            numbers[plain(alias)].add(number)
+            numbers[loose(alias)].add(number)
     return {alias: min(found) for alias, found in numbers.items() if alias and len(found) == 1}
-
-
-def plain(name: str) -> str:
-    """The same for "Ana Li", "ana_li" and "ANA-LI"."""
-    return " ".join(re.split(r"[\s_,.-]+", decomposed(name))).strip()
-
-
-def decomposed(name: str) -> str:
-    return unicodedata.normalize("NFD", name).casefold()

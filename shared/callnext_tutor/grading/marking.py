@@ -23,7 +23,10 @@ from .student import Mark, Student
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
-WITHHELD = shutil.ignore_patterns("*solution*", "*lesson.toml*", "README*", "__pycache__", ".*")
+TEACHING = ("steps", "chat.py")  # in a lesson's own folder. They give answers away.
+WITHHELD = shutil.ignore_patterns(
+    "solution*", "*[!a-z]solution*", "*lesson.toml*", "README*", "__pycache__", ".*"
+)
 PATIENCE = 60  # more seconds for the course's own code, on its first run
 
 
@@ -96,7 +99,7 @@ class Marker:
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             root = Path(scratch).resolve()
             folder, work = root / "lessons" / lesson.slug, root / "work" / f"{lesson.slug}.py"
-            shutil.copytree(lesson.folder, folder, ignore=WITHHELD, copy_function=shutil.copyfile)
+            shutil.copytree(lesson.folder, folder, ignore=withheld, copy_function=shutil.copyfile)
             folder.chmod(0o700)
             staged = folder / ("checks.py" if checks.parent == lesson.folder else "private.py")
             shutil.copyfile(checks, staged)
@@ -113,6 +116,12 @@ class Marker:
             return list(track(done, f"{title:<10}", len(jobs), console=console, disable=quiet))
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def withheld(folder: str, names: list[str]) -> set[str]:
+    """What the sandbox does not get. A lesson's own package may have a `steps` that checks need."""
+    teaching = TEACHING if "lesson.toml" in names else ()
+    return WITHHELD(folder, names) | set(teaching)
 
 
 def cut_short(mark: Mark) -> bool:

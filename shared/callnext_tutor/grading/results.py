@@ -1,6 +1,7 @@
 """The files that grading a class leaves behind, by their names in the output folder."""
 
 import re
+import sys
 from itertools import count
 
 from ..course import Lesson
@@ -26,9 +27,10 @@ def results(
 
 def feedback_names(students: list[Student]) -> dict[str, str]:
     """A name for each that any file system takes, and that differs in more than letter case."""
-    names, taken = {}, set()
+    names, taken, encoding = {}, set(), sys.getfilesystemencoding()
     for student in students:
-        stem = re.sub(r'[\\/:*?"<>|,]', "", student.name)[:60].strip(" .-") or "student"
+        name = student.name.encode(encoding, "ignore").decode(encoding)
+        stem = re.sub(r'[\\/:*?"<>|,]', "", name)[:60].strip(" .-") or "student"
         tries = (f"{stem} {number}" if number > 1 else stem for number in count(1))
         free = next(each for each in tries if each.casefold() not in taken)
         taken.add(free.casefold())

@@ -10,18 +10,23 @@ from ..saving import back_up, keep_record, still_ours
 RECORD = ".callnext.json"  # what the last run wrote
 
 
-def save(out: Path, files: Mapping[str, str]) -> list[Path]:
-    """Replace the last run's files. Any other file in the way is renamed; returns the new names."""
-    for name in still_ours(out / RECORD):
-        (out / name).unlink()
+def save(out: Path, files: Mapping[str, str]) -> tuple[list[Path], list[str]]:
+    """Write the files, and delete none. One in the way that is not as we wrote it is renamed.
+
+    Returns those new names, and the files of earlier runs that this one did not replace.
+    """
+    ours = still_ours(out / RECORD)
     backups, encoded = [], {name: text.encode() for name, text in files.items()}
+    for name in ours & encoded.keys():
+        (out / name).unlink()
     for name, content in encoded.items():
         (path := out / name).parent.mkdir(parents=True, exist_ok=True)
         if path.exists() or path.is_symlink():
             backups.append(back_up(path))
         path.write_bytes(content)
-    keep_record(out / RECORD, encoded)
-    return backups
+    earlier = {name: (out / name).read_bytes() for name in sorted(ours - encoded.keys())}
+    keep_record(out / RECORD, earlier | encoded)
+    return backups, list(earlier)
 
 
 def save_zip(path: Path, kind: str, files: Mapping[str, bytes]) -> None:

@@ -13,6 +13,7 @@ class Mark:
     score: float  # from 0 to 1
     public: Verdict
     private: Verdict  # with no results if the lesson has no private checks
+    misconception: str = ""  # if the answer fails as a known mistake does
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Student:
     excused: bool = False
     answers: dict[Lesson, bytes] = field(default_factory=dict)
     gaps: dict[Lesson, str] = field(default_factory=dict)  # why a lesson has no answer
+    untouched: list[Lesson] = field(default_factory=list)  # handed in as the starter
     marks: dict[Lesson, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # why a person must look before it is final
@@ -52,6 +54,9 @@ def roll_call(students: list[Student]) -> dict[str, list[str]]:
         "Late": [student.name for student in students if student.late],
         "Missing": [student.name for student in students if student.status == "missing"],
         "Excused": [student.name for student in students if student.excused],
+        "Handed in only unchanged starters": [
+            student.name for student in students if student.untouched and not student.answers
+        ],
     }
 
 
