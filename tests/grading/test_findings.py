@@ -25,6 +25,9 @@ CHECKS = '''
 def test_doubles(work):
     """Doubles four"""
     assert (got := work.double(4)) == 8, f"Got {got}."
+
+def test_has_it(work):
+    assert hasattr(work, "double"), "A wrong result, whose cause is the crash above."
 '''
 ANSWERS = {
     "Ana": '"""By Ana\nLi"""\ndef double(n):  # Ana again\n    return n**2\n',

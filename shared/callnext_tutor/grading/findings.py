@@ -63,13 +63,13 @@ def crash_in(verdict: Verdict) -> str:
 
 
 def failed(verdict: Verdict) -> list[Result]:
-    """The checks that got a wrong result. A crash says nothing of what its check was about."""
-    return [each for each in verdict.results if each.message and not CRASHED.match(each.message)]
+    """The checks that got a wrong result. None count beside a crash, which may be their cause."""
+    return [] if crash_in(verdict) else [each for each in verdict.results if each.message]
 
 
 def symptom(verdict: Verdict) -> Symptom | None:
     """How an answer fails, if it fails without crashing."""
-    if crash_in(verdict) or not (results := failed(verdict)):
+    if not (results := failed(verdict)):
         return None
     return tuple(each.check for each in results), QUOTED_LINE.sub("", results[0].message)
 
