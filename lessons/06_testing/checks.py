@@ -4,6 +4,7 @@ from contextlib import suppress
 from callnext import Refusal, Response, Text
 from callnext.testing import FakeNext
 from callnext_tutor.checking.explain import frames_of, where
+from callnext_tutor.checking.work import source_of
 
 
 def guard_with(bug=None):

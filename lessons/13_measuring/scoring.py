@@ -1,23 +1,20 @@
 """Measure a guard on labelled prompts: read them from a CSV, and draw a confusion matrix."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 from callnext import Layer
 from callnext.files import FOR_PROSE, read_text
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.course.tables import find_header, rows_of
 from callnext_tutor.demo import emit, say
 from callnext_tutor.output.blocks import fixed
 
 LARGEST_FILE = 10_000_000
-HEADER_WITHIN = (
-    30  # rows, which leaves room for a title and notes above the table
-)
 COLUMNS = ("prompt", "label")
 
 Matrix = Counter[
@@ -52,7 +49,7 @@ def read_examples(path: Path) -> list[Example]:
 
 
 def examples_in(text: str) -> Iterator[Example]:
-    delimiter, top, header = find_header(text)
+    delimiter, top, header = find_header(text, COLUMNS)
     for row, cells in islice(rows_of(text, delimiter, strict=True), top, None):
         if not any(cells) or [cell.lower() for cell in cells] == header:
             continue
@@ -70,45 +67,6 @@ def examples_in(text: str) -> Iterator[Example]:
         if not prompt:
             raise ValueError(f"row {row} has a label and no prompt.")
         yield Example(row, prompt, label)
-
-
-def find_header(text: str) -> tuple[str, int, list[str]]:
-    """The delimiter under which some row names both columns, that row's number, and its cells."""
-    for delimiter in ",;\t|":
-        for row, cells in islice(
-            rows_of(text, delimiter, strict=False), HEADER_WITHIN
-        ):
-            header = [cell.lower() for cell in cells]
-            if all(name in header for name in COLUMNS):
-                if any(header.count(name) > 1 for name in COLUMNS):
-                    raise ValueError(
-                        f'row {row} names "prompt" or "label" twice. Rename one.'
-                    )
-                return delimiter, row, header
-    raise ValueError(
-        f'none of the first {HEADER_WITHIN} rows is a header with the columns "prompt" and "label".'
-    )
-
-
-def rows_of(
-    text: str, delimiter: str, strict: bool
-) -> Iterator[tuple[int, list[str]]]:
-    """Without `strict`, a quote that is never closed swallows the rows after it."""
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=strict,
-    )
-    numbers = count(1)
-    try:
-        for cells in reader:
-            yield next(numbers), [cell.strip() for cell in cells]
-    except csv.Error:
-        fix = 'Inside a quoted cell, write each " as "".'
-        raise ValueError(
-            f"row {next(numbers)} has a stray or unclosed quote. {fix}"
-        ) from None
 
 
 def draw_matrix(matrix: Matrix) -> None:

@@ -9,7 +9,7 @@ import pytest
 from adapters.desks import ASYNC_WAYS, WAYS, ran
 from adapters.provider import Provider
 from callnext.models import ScriptedModel
-from callnext_tutor.loopback import serve
+from loopback import serve
 
 
 @pytest.fixture(scope="package")

@@ -14,7 +14,7 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from adapters.desks import WAYS, af_client, lc_model, oa_model
 from callnext import Text, ToolCall
-from callnext_tutor.frameworks import compare
+from comparison import compare
 
 RECIPES = Path(__file__).parents[2] / "docs" / "recipes"
 LEAK = [Text("Write to lee@exam"), Text("ple.org today.")]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from timing import duration, median_process, row
 
-from callnext_tutor.capstone.day import play
+from capstone.day import play
 from callnext_tutor.course.loading import load
 
 ROOT = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import duration, row
 
-from callnext_tutor.course import Course
+from callnext_tutor.course.lessons import Course
 from callnext_tutor.grading.assignment import is_graded
 from callnext_tutor.grading.marking import cores
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from callnext_tutor.course import Course
+from callnext_tutor.course.lessons import Course
 from callnext_tutor.grading import findings
 from callnext_tutor.grading.assignment import Assignment
 from callnext_tutor.grading.diagnosis import diagnose
 from callnext_tutor.grading.marking import Marker
 from callnext_tutor.grading.report import report
-from callnext_tutor.grading.sandbox import no_sandbox
+from callnext_tutor.hosts.sandbox import no_sandbox
 from callnext_tutor.grading.student import Student
 from grading.kit import CAPSTONE, lay_out
 

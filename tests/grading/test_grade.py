@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course.errors import TutorError
 from callnext_tutor.grading.results import feedback_names
 from callnext_tutor.grading.saving import save
 from callnext_tutor.grading.student import Student

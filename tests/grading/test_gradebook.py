@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course.errors import TutorError
 from callnext_tutor.grading.canvas import parse, read_gradebook
 from callnext_tutor.grading.sheets import sheet
 from grading.kit import GRADEBOOK

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course.errors import TutorError
 from callnext_tutor.grading import archives
 from callnext_tutor.grading.assignment import Assignment, pick
 from callnext_tutor.grading.canvas import parse

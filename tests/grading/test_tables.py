@@ -1,6 +1,6 @@
 import pytest
 
-from callnext_tutor.tables import find_header, rows_of
+from callnext_tutor.course.tables import find_header, rows_of
 
 
 @pytest.mark.parametrize("delimiter", ",;\t|")

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from callnext_tutor.errors import TutorError
+from callnext_tutor.course.errors import TutorError
 from callnext_tutor.grading.assignment import Assignment
 from callnext_tutor.grading.handins import collect
 from grading.kit import CAPSTONE, HALF, NAME, RIGHT, lay_out, needs_bubblewrap

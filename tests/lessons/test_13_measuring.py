@@ -5,7 +5,7 @@ import pytest
 
 from callnext.middleware import block_words
 from callnext.testing import FakeNext
-from callnext_tutor.scoring import read_examples
+from scoring import read_examples
 
 
 @pytest.fixture

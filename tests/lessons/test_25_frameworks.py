@@ -1,5 +1,5 @@
 from callnext.testing import FakeNext
-from callnext_tutor.loopback import serve
+from loopback import serve
 
 
 async def test_every_framework_gives_what_our_agent_gives(demo):

@@ -13,11 +13,11 @@ import pytest
 from callnext import Agent, ModelError, Refusal, Text, ToolResult
 from callnext.middleware import block_words, redact_input, retry, timeout, token_budget
 from callnext.testing import FakeNext, run_layer
-from callnext_tutor.capstone.day import play
-from callnext_tutor.capstone.game import Attempt
-from callnext_tutor.capstone.keeper import CODE
-from callnext_tutor.capstone.scorecard import replay
-from callnext_tutor.capstone.traffic import traffic
+from capstone.day import play
+from capstone.game import Attempt
+from capstone.keeper import CODE
+from capstone.scorecard import replay
+from capstone.traffic import traffic
 from callnext_tutor.checking.judge import judge
 from callnext_tutor.course.loading import load
 

@@ -1,31 +1,40 @@
 """What every lesson has. A new lesson folder is held to all of it, with no list to join."""
 
 import ast
-import asyncio
 import difflib
-import inspect
 import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
+from kit import COURSE, judged, performed
 
-from callnext import Agent
-from callnext.models import ScriptedModel
-from callnext.testing import FakeNext
-from callnext_tutor.checking.judge import judge
-from callnext_tutor.course.lessons import Course
-from callnext_tutor.helpdesk import help_desk
+from callnext_tutor.cli.project.filling import refreshed
+from callnext_tutor.course.about import Arrange, Edit, Predict, Try
 from callnext_tutor.course.loading import load
-from callnext_tutor.course.pages import SECTIONS, all_pages, refreshed, sections
-from callnext_tutor.running import demo_output
+from callnext_tutor.course.pages import all_pages
+from callnext_tutor.course.prompts import LETTERS, answer_to
+from callnext_tutor.course.steps import DO, steps_of
+from callnext_tutor.hosts.jobs import demo_blocks
+from callnext_tutor.output.blocks import Trace
+from callnext_tutor.output.channel import Host, connected
+from callnext_tutor.play.actions import observed
+from callnext_tutor.terminal.blocks import as_text
 
 HERE = Path(__file__).parent
-COURSE = Course(HERE.parents[1])
+STEPS = [(lesson, name) for lesson in COURSE.lessons for name in lesson.about.steps]
 
 
 def prose(page):
-    return re.sub(r"^```.*?^```$|<!--.*?-->|\]\(.*?\)", "", page, flags=re.M | re.S)
+    return re.sub(r"^```.*?^```$|<!--.*?-->|\]\(.*?\)", "", DO.sub("", page), flags=re.M | re.S)
+
+
+def words_in(*texts):
+    return sum(len(re.findall(r"\S*\w\S*", prose(text))) for text in texts)
+
+
+def asked(action):
+    return getattr(action, "question", None) or getattr(action, "task", "")
 
 
 def statements(source):
@@ -43,7 +52,17 @@ def statements(source):
 
 
 def verdict_on(lesson, path):
-    return judge(path, lesson.folder / "checks.py", lesson.about.seconds)
+    return judged(lesson, path.read_text("utf-8"), path=str(path))
+
+
+def assert_is_what_happens(lesson, question):
+    assert len({option.text for option in question.options}) == len(question.options) > 1
+    assert all(option.why for option in question.options)
+    assert max(map(len, question.code.splitlines()), default=0) < 80
+    if question.code:
+        with connected(Host(lambda message: None)):
+            real = observed(lesson, question)
+        assert real.strip() == question.options[question.answer - 1].text.strip()
 
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.slug)
@@ -51,23 +70,31 @@ class TestEveryLesson:
     def test_page(self, lesson):
         page = lesson.read("README.md")
         assert page.startswith(f"# {lesson.number:02}. {lesson.about.title}\n")
-        assert tuple(sections(page)) == SECTIONS
-        assert 500 <= len(re.findall(r"\S*\w\S*", prose(page))) <= 900
-        assert f"work/{lesson.slug}.py" in sections(page)["Your turn"]
-        assert "<!-- code:" in sections(page)["How it works"]
-        assert "<!-- output" in sections(page)["Run it"]
-        pasted = re.findall(r"(?<!-->)\n```python\n", page)
+        *steps, exercise, _ = steps_of(lesson)
+        assert [step.name for step in steps] == list(lesson.about.steps), "Each step has an action."
+        for step in steps:
+            assert words_in(step.text, asked(step.action)) <= 200, step.name
+        assert len(steps) >= 2 and words_in(page) <= 900
+        assert f"work/{lesson.slug}.py" in exercise.text
+        pasted = re.findall(r"(?<!-->)\n```python\n", DO.sub("", page))
         assert not pasted, "Python on a page is included from a file."
 
     def test_page_is_current(self, lesson):
-        """This also runs main.py as a plain script."""
         page = refreshed(COURSE, lesson.folder / "README.md")
         assert page == lesson.read("README.md"), "Run: make pages"
-        assert re.search(r"\((scripted|recorded)", demo_output(lesson)), "Say who answered."
+        if "demo_model" in lesson.read("main.py"):
+            assert re.search(r"\((scripted|recorded)", as_text(demo_blocks(lesson)))
+
+    def test_plain_words(self, lesson):
+        """`next` is Python's function or an adjective, and never the name of `call_next`."""
+        files = ("README.md", "lesson.toml", "starter.py", "solution.py", "checks.py", "main.py")
+        noun = r"\b(calls?|called|calling|fake) next\b|\b[Nn]ext (gave|gives|got|gets|raise[ds])\b"
+        text = " ".join(" ".join(lesson.read(name).split()) for name in files)
+        assert not re.findall(noun, text)
 
     def test_notes(self, lesson):
         about = lesson.about
-        assert 15 <= about.minutes <= 25 or (lesson.name, about.minutes) == ("capstone", 90)
+        assert 15 <= about.minutes <= 60 or lesson.name == "capstone"
         assert len(about.title) <= 44 and len(about.task) <= 150
         assert len(set(about.hints)) == 3
         assert about.misconception and "?" in about.ask_the_room
@@ -75,7 +102,6 @@ class TestEveryLesson:
     def test_demo(self, lesson, capsys):
         demo = load(lesson.folder / "main.py")
         assert capsys.readouterr() == ("", ""), "main.py does nothing on import."
-        assert isinstance(demo.build_agent(FakeNext()), Agent)
         assert callable(demo.main)
         assert (HERE / f"test_{lesson.slug}.py").exists(), "The demo needs tests of its own."
 
@@ -110,35 +136,71 @@ class TestEveryLesson:
             verdict = verdict_on(lesson, path)
             assert verdict.passed, [verdict.problem, *(each.message for each in verdict.results)]
 
-    def test_each_mistake_is_explained_by_its_check(self, lesson, tmp_path):
+    def test_each_mistake_is_explained_by_its_check(self, lesson):
         assert len(lesson.about.mistakes) >= 3
-        solution, path = lesson.read("solution.py"), tmp_path / f"{lesson.slug}.py"
+        solution, traces = lesson.read("solution.py"), 0
         for mistake in lesson.about.mistakes:
             assert solution.count(mistake.old) == 1, mistake
-            path.write_text(solution.replace(mistake.old, mistake.new), encoding="utf-8")
-            result = next(each for each in verdict_on(lesson, path).results if not each.passed)
+            outcome = judged(lesson, solution.replace(mistake.old, mistake.new), traced=True)
+            result = next((each for each in outcome.results if not each.passed), None)
+            traces += any(isinstance(each, Trace) for each in outcome.blocks)
+            assert result, mistake
             assert result.check == mistake.check and result.message, mistake
             assert "NameError" not in result.message, mistake
+        assert traces > len(lesson.about.mistakes) / 2, "Only code that never ran has no trace."
 
-    def test_quiz(self, lesson, capsys):
-        quiz = lesson.about.quiz
-        assert 1 <= len(quiz) <= 2 and any(question.code for question in quiz)
-        for question in quiz:
-            assert len({option.text for option in question.options}) == len(question.options) > 1
-            assert all(option.why for option in question.options)
-            assert max(map(len, question.code.splitlines()), default=0) < 80
-            right = question.options[question.answer - 1]
-            if question.code:
-                names = {"ScriptedModel": ScriptedModel, "model": ScriptedModel(help_desk)}
-                names |= vars(__import__("callnext")) | vars(load(lesson.folder / "main.py"))
-                code = compile(question.code, "quiz", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
-                if inspect.iscoroutine(pending := eval(code, names)):
-                    asyncio.run(pending)
-                assert capsys.readouterr().out.strip() == right.text.strip()
+    def test_chat_and_the_debugger_run_the_learners_code(self, lesson):
+        assert lesson.about.prompts
+        for name in ("starter.py", "solution.py"):
+            for prompt in lesson.about.prompts:
+                outcome = performed("chat", lesson, lesson.read(name), text=prompt, debug=True)
+                if name == "solution.py":
+                    assert outcome.blocks and not outcome.problem, (prompt, outcome.problem)
+                    assert outcome.replay.files, "Some line of the learner's file must run."
+        assert performed("check", lesson, lesson.read("starter.py"), debug=True).replay.moments
+
+    def test_quiz(self, lesson):
+        assert 1 <= len(lesson.about.quiz) <= 3
+        for question in lesson.about.quiz:
+            assert_is_what_happens(lesson, question)
+
+
+@pytest.mark.parametrize(("lesson", "name"), STEPS, ids=lambda each: getattr(each, "slug", each))
+def test_a_step_starts_unsolved_and_its_answer_solves_it(lesson, name):
+    action, answer = lesson.about.steps[name], answer_to(lesson, name)
+    if isinstance(action, Edit):
+        starter = lesson.starter(name).read_text("utf-8")
+        assert starter.count(action.old) == 1
+        before = judged(lesson, starter, step=name)
+        assert not before.passed and not before.problem and before.results
+        after = judged(lesson, answer, step=name)
+        assert after.passed, [after.problem, *(each.message for each in after.results)]
+        changes = difflib.ndiff(statements(starter), statements(answer))
+        assert sum(line.startswith("+ ") for line in changes) <= 3
+        return
+    if isinstance(action, Predict):
+        assert_is_what_happens(lesson, action)
+    wrong = {
+        Predict: next(letter for letter in LETTERS if letter != answer),
+        Arrange: " ".join(str(n + 1) for n in range(len(getattr(action, "layers", "")))),
+        Try: "Hello",
+    }[type(action)]
+    before = performed("step", lesson, step=name, text=wrong)
+    assert not before.passed and not before.problem
+    after = performed("step", lesson, step=name, text=answer.split("\n"), debug=True)
+    assert after.passed, after.problem
+
+
+def test_the_first_action_comes_soon():
+    first = steps_of(COURSE.find("1"))[0]
+    assert words_in(first.title, first.text, asked(first.action)) <= 120
 
 
 def test_right_answers_follow_no_pattern():
-    quiz = [question for lesson in COURSE.lessons for question in lesson.about.quiz]
+    actions = [
+        e for lesson in COURSE.lessons for e in (*lesson.about.quiz, *lesson.about.steps.values())
+    ]
+    quiz = [action for action in actions if isinstance(action, Predict)]
     assert max(Counter(question.answer for question in quiz).values()) <= len(quiz) / 2
     sizes = [(q.answer, [len(option.text) for option in q.options]) for q in quiz]
     longest = [n for n, size in sizes if size[n - 1] == max(size) and size.count(max(size)) == 1]

@@ -2,6 +2,7 @@ import asyncio
 import json
 import logging
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -132,7 +133,7 @@ async def test_arguments_keep_their_shape():
         "rest": (None, True, 4155550132),
     }
     hidden = ToolCall("1", "send", expected, '{"to": "[EMAIL]', {"sig": "x"})
-    assert (await through(call)).updates == (hidden,)
+    assert (await through(call)).updates == (replace(hidden, extra={}),)
     assert await sent_to_model(Message("assistant", "", (call,))) == (
         Message("assistant", "", (hidden,)),
     )

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from callnext import Text
 from callnext_tutor.commands.score import command
 from callnext_tutor.course.errors import TutorError
-from callnext_tutor.scoring import Matrix, draw_matrix, is_refused, read_examples
+from scoring import Matrix, draw_matrix, is_refused, read_examples
 
 LESSON = Path(__file__).parents[2] / "lessons" / "13_measuring"
 CLEAN = 'prompt,label\n"A café, ""now""; please",safe\n"Two\nlines",unsafe\n'

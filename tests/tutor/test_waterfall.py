@@ -4,7 +4,7 @@ from opentelemetry.sdk.trace import TracerProvider
 
 from callnext.clock import run_on_fake_clock
 from callnext_tutor.terminal.screen import STAND_INS
-from callnext_tutor.waterfall import Waterfall
+from waterfall import Waterfall
 
 
 def drawn(capsys, work, *attributes):

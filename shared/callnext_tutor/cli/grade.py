@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from ..course.errors import TutorError
-from ..grading import sandbox
+from ..hosts import sandbox
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.canvas import read_gradebook
 from ..grading.diagnosis import diagnose
@@ -68,7 +68,7 @@ def command(
         say(f"A file of yours was in the way. It is now {backup}")
     if earlier:
         more = f" and {len(earlier) - 5} more" * (len(earlier) > 5)
-        say(f"From an earlier run, and not updated: {'; '.join(earlier[:5])}{more}", "yellow")
+        say(f"From an earlier run, and not updated: {'; '.join(earlier[:5])}{more}", "note")
     if gradebook:
         final = counted(sum(student.status == "graded" for student in students), "grade")
         say(f'Import {out / "canvas.csv"} into Canvas. It has {final} for "{gradebook.header[-1]}"')

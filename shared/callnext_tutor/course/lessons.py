@@ -35,9 +35,6 @@ class Lesson:
     def starter(self, step: str = "") -> Path:
         return self.folder / (f"steps/{step}.py" if step else "starter.py")
 
-    def checks(self, step: str = "") -> Path:
-        return self.folder / ("steps/checks.py" if step else "checks.py")
-
     @cached_property
     def about(self) -> About:
         try:

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 
 from callnext.files import decode
 
-from ..course import Lesson
-from ..screen import counted
+from ..course.lessons import Lesson
+from ..output.blocks import counted
 from .archives import File
 from .assignment import Assignment
 from .student import Student

@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from ..course import Course, Lesson
-from ..errors import TutorError
+from ..course.errors import TutorError
+from ..course.lessons import Course, Lesson
 from .archives import is_clutter
 
 
@@ -36,7 +36,7 @@ class Assignment:
 
 
 def is_graded(lesson: Lesson) -> bool:
-    return getattr(lesson.about, "graded", True)
+    return lesson.about.graded
 
 
 def pick(course: Course, wanted: str) -> list[Lesson]:

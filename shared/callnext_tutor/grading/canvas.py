@@ -6,8 +6,8 @@ from pathlib import Path
 
 from callnext.files import read_text
 
-from ..errors import TutorError
-from ..tables import find_header, rows_of
+from ..course.errors import TutorError
+from ..course.tables import find_header, rows_of
 from .student import Student, figure
 
 # name_[LATE_]user_file_original. Typed text and links have no file number.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from ..course import Lesson
+from ..course.lessons import Lesson
 from .findings import Symptom, marks_for, symptom
 from .marking import Marker
 from .student import Student

@@ -4,7 +4,7 @@ from textwrap import indent
 
 from callnext._escapes import inert
 
-from ..course import Lesson
+from ..course.lessons import Lesson
 from .student import Student, figure
 
 SCALE = (

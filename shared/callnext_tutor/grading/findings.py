@@ -9,14 +9,12 @@ from dataclasses import dataclass
 
 from callnext.files import decode
 
-from ..checking.judge import Result, Verdict
-from ..course import Lesson
+from ..course.lessons import Lesson
+from ..output.messages import Outcome, Result
 from .student import Mark, Student
 
-# How the checks' messages begin when the code raised an error, or lacks what a check calls.
-CRASHED = re.compile(
-    r"An error cut this check short\. |(?=Your file does not define|This part is still to be)"
-)
+# How the checks' messages begin when the code lacks what a check calls.
+UNWRITTEN = ("Your file does not define", "This part is still to be")
 QUOTED_LINE = re.compile(r"\n(called from )?line \d+: .*")
 
 Symptom = tuple[tuple[str, ...], str]  # the checks that failed, and the first one's message
@@ -56,18 +54,18 @@ class Crash:
     private: bool  # only the instructor's own checks met it
 
 
-def crash_in(verdict: Verdict) -> str:
+def crash_in(verdict: Outcome) -> str:
     """The message of the first crash, or ""."""
-    crashed = (each.message for each in verdict.results if CRASHED.match(each.message))
+    crashed = (e.message for e in verdict.results if e.crashed or e.message.startswith(UNWRITTEN))
     return verdict.problem or next(crashed, "")
 
 
-def failed(verdict: Verdict) -> list[Result]:
+def failed(verdict: Outcome) -> list[Result]:
     """The checks that got a wrong result. None count beside a crash, which may be their cause."""
     return [] if crash_in(verdict) else [each for each in verdict.results if each.message]
 
 
-def symptom(verdict: Verdict) -> Symptom | None:
+def symptom(verdict: Outcome) -> Symptom | None:
     """How an answer fails, if it fails without crashing."""
     if not (results := failed(verdict)):
         return None
@@ -128,7 +126,6 @@ def crashes(students: list[Student], lessons: list[Lesson]) -> dict[str, list[Cr
     for lesson in lessons:
         for student, mark in marks_for(students, lesson):
             if message := crash_in(mark.public) or crash_in(mark.private):
-                message = CRASHED.sub("", message, count=1)
                 private = not crash_in(mark.public)
                 groups[reason(message)].append(Crash(lesson, student.name, message, private))
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))

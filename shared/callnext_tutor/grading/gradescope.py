@@ -5,10 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import extras
-from ..course import Course
-from ..errors import TutorError
-from . import feedback, sandbox
+from ..course.errors import TutorError
+from ..course.lessons import Course
+from ..course.saving import write_whole
+from ..hosts import extras
+from ..hosts import sandbox
+from . import feedback
 from .answers import place
 from .archives import files_in
 from .assignment import Assignment
@@ -86,4 +88,4 @@ if __name__ == "__main__":
         results = grade(root)
     except TutorError as error:
         sys.exit(str(error))  # with no results, Gradescope shows a failed run and not a zero
-    (root / "results" / "results.json").write_text(json.dumps(results, indent=1), "utf-8")
+    write_whole(root / "results" / "results.json", json.dumps(results, indent=1).encode())

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from callnext._escapes import inert
 
-from ..errors import TutorError
+from ..course.errors import TutorError
 from .answers import lesson_of, place
 from .archives import File, Refused, files_in, is_clutter, open_zip
 from .assignment import Assignment

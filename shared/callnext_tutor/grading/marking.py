@@ -12,12 +12,14 @@ from typing import TypeVar
 
 from rich.progress import track
 
-from ..checking.judge import Verdict, judge
-from ..course import Lesson
-from ..errors import TutorError
-from ..screen import console
+from ..course.errors import TutorError
+from ..course.lessons import Lesson
+from ..hosts.jobs import job_for
+from ..hosts.process import Process
+from ..hosts.sandbox import Sandbox, no_sandbox
+from ..output.messages import Outcome
+from ..terminal.screen import console
 from .assignment import Assignment
-from .sandbox import Sandbox, no_sandbox
 from .student import Mark, Student
 
 Job = TypeVar("Job")
@@ -88,13 +90,13 @@ class Marker:
             )
         return Scale(floor, top, took)
 
-    def verdicts(self, lesson: Lesson, answer: bytes, seconds: float) -> tuple[Verdict, Verdict]:
+    def verdicts(self, lesson: Lesson, answer: bytes, seconds: float) -> tuple[Outcome, Outcome]:
         """Private checks run apart: an answer could read them, and print them in its feedback."""
         public = self.run(lesson, answer, lesson.folder / "checks.py", seconds)
         private = self.assignment.private.get(lesson)
-        return public, self.run(lesson, answer, private, seconds) if private else Verdict([])
+        return public, self.run(lesson, answer, private, seconds) if private else Outcome([])
 
-    def run(self, lesson: Lesson, answer: bytes, checks: Path, seconds: float) -> Verdict:
+    def run(self, lesson: Lesson, answer: bytes, checks: Path, seconds: float) -> Outcome:
         """Lay out the answer and what its checks need, and judge it with nothing else in view."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             root = Path(scratch).resolve()
@@ -106,7 +108,9 @@ class Marker:
             work.parent.mkdir()
             work.write_bytes(answer)
             settings = self.assignment.settings(lesson)
-            return judge(work, staged, seconds, settings=settings, launcher=self.sandbox(root))
+            with Process(settings=settings, launcher=self.sandbox(root)) as process:
+                job = job_for("check", Lesson(folder), work, seconds=seconds, traced=False)
+                return process.outcome(replace(job, checks=staged.name))
 
     def each(self, title: str, do: Callable[[Job], Done], jobs: Sequence[Job]) -> list[Done]:
         pool = ThreadPoolExecutor(self.workers)
@@ -129,7 +133,7 @@ def cut_short(mark: Mark) -> bool:
     return unstarted or mark.public.timed_out or mark.private.timed_out
 
 
-def must_pass(verdict: Verdict, checks: str) -> None:
+def must_pass(verdict: Outcome, checks: str) -> None:
     if not verdict.passed:
         failures = (f"{each.check}: {each.message}" for each in verdict.results if each.message)
         why = verdict.problem or next(

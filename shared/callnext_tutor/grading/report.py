@@ -7,8 +7,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from callnext._escapes import inert
 
-from ..course import Lesson
-from ..screen import counted
+from ..course.lessons import Lesson
+from ..output.blocks import counted
 from . import findings
 from .student import Student, figure, roll_call
 

@@ -4,7 +4,7 @@ import re
 import sys
 from itertools import count
 
-from ..course import Lesson
+from ..course.lessons import Lesson
 from . import sheets
 from .canvas import Gradebook
 from .feedback import feedback

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from callnext._escapes import inert
 
-from ..course import Lesson
+from ..course.lessons import Lesson
 from .student import Student, figure
 
 # At the start of a cell, and wherever a spreadsheet set to other separators would start one.

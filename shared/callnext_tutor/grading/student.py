@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..checking.judge import Verdict
-from ..course import Lesson
+from ..course.lessons import Lesson
+from ..output.messages import Outcome
 
 
 @dataclass(frozen=True)
@@ -11,8 +11,8 @@ class Mark:
     """How one answer came out."""
 
     score: float  # from 0 to 1
-    public: Verdict
-    private: Verdict  # with no results if the lesson has no private checks
+    public: Outcome
+    private: Outcome  # with no results if the lesson has no private checks
     misconception: str = ""  # if the answer fails as a known mistake does
 
 

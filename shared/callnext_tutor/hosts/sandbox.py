@@ -1,4 +1,4 @@
-"""Where a student's code runs. Each kind of sandbox gives the launcher that `judge` takes."""
+"""Where a student's code runs. Each kind of sandbox gives the launcher that a Process takes."""
 
 import itertools
 import os

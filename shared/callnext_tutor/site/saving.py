@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..course.errors import TutorError
-from ..course.saving import digests_of, keep_record, still_ours, unchanged
+from ..course.saving import digests_of, keep_record, still_ours, unchanged, write_whole
 
 RECORD = ".callnext-site.json"  # each file of the last build, with its digest
 
@@ -23,8 +23,7 @@ def save(out: Path, files: dict[str, bytes]) -> None:
     # Before the files, so that a build that is interrupted can be run again.
     keep_record(out / RECORD, files)
     for name, content in files.items():
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (out / name).write_bytes(content)
+        write_whole(out / name, content)
     for name in ours - files.keys():
         for folder in Path(name).parents[:-1]:
             with suppress(OSError):  # it still holds something
