@@ -91,6 +91,8 @@ class WordList:
         begun = [""]  # the ways in which an entry could have begun before this piece
         for step in pieces(text, as_latin, self.accents, self.longest):
             for piece, joined in step:
+                if len(begun) == 1 and not self.accents and piece not in self.beginnings:
+                    continue  # the usual case: no entry has begun, and none begins here
                 starts, begun = begun, [""]
                 for start in starts:
                     so_far = start + piece
