@@ -149,6 +149,12 @@ def quote(work: Source, number: int | None, label: str = "line") -> str:
     return f"\n{label} {number}: {lines[number - 1].strip()[:200]}"
 
 
+def line_in(message: str) -> int:
+    """The number that `quote` has put in a message, or 0."""
+    found = re.search(r"\nline (\d+): ", message)
+    return int(found[1]) if found else 0
+
+
 def sent(frames: Frames) -> str:
     for frame, _ in frames:
         if isinstance(request := frame.f_locals.get("request"), Request) and request.text:

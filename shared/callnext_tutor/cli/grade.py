@@ -3,7 +3,6 @@ from pathlib import Path
 import click
 
 from ..course.errors import TutorError
-from ..hosts import sandbox
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.canvas import read_gradebook
 from ..grading.diagnosis import diagnose
@@ -12,7 +11,7 @@ from ..grading.marking import Marker, cores
 from ..grading.results import results
 from ..grading.saving import save
 from ..grading.student import Student, roll_call
-from ..hosts import extras
+from ..hosts import extras, sandbox
 from ..output.blocks import counted
 from ..terminal.screen import say
 from .options import out_option

@@ -8,8 +8,7 @@ from typing import Any
 from ..course.errors import TutorError
 from ..course.lessons import Course
 from ..course.saving import write_whole
-from ..hosts import extras
-from ..hosts import sandbox
+from ..hosts import extras, sandbox
 from . import feedback
 from .answers import place
 from .archives import files_in
