@@ -198,7 +198,7 @@ def write_wheel(folder: str) -> str:
     """A wheel of pointers to shared/. From it, pip gets our dependencies and makes our command."""
     from zipfile import ZipFile
 
-    from callnext_tutor.bundle import project
+    from callnext_tutor.course.bundle import project
 
     about, pointer = project(), POINTER.format(shared=os.fsencode(join(ROOT, "shared")))
     name = f"callnext-{about['version']}"

@@ -13,11 +13,10 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
-from kit import COURSE, ROOT
-
 from callnext_tutor.hosts import extras
 from callnext_tutor.hosts.jobs import job_for
 from callnext_tutor.hosts.process import Process
+from kit import COURSE, ROOT
 
 
 def mutants(source):

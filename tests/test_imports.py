@@ -59,8 +59,11 @@ def test_the_engine_and_the_lessons_import_no_host_and_no_view(pattern):
             return name[1] not in (*ENGINE, "demo", "helpdesk")
         return name[0] in NOT_IN_THE_ENGINE
 
+    # A lesson may name threads, as 25's server does. test_without_threads.py sees who starts one.
     found = crossings(pattern, outside)
-    assert not [each for each in found if each[0].name != "loopback.py"]  # lesson 25's server
+    assert not [
+        n for path, n in found if not (n.startswith("threading") and "lessons" in path.parts)
+    ]
 
 
 def test_no_view_imports_another():

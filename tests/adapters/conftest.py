@@ -5,11 +5,11 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
+from loopback import serve
 
 from adapters.desks import ASYNC_WAYS, WAYS, ran
 from adapters.provider import Provider
 from callnext.models import ScriptedModel
-from loopback import serve
 
 
 @pytest.fixture(scope="package")

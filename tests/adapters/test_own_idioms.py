@@ -7,6 +7,7 @@ from pathlib import Path
 
 import agents as oa
 import pytest
+from comparison import compare
 from langchain.agents import create_agent
 from langchain.agents.middleware import before_agent
 from langgraph.checkpoint.memory import InMemorySaver
@@ -14,7 +15,6 @@ from langgraph.graph import START, MessagesState, StateGraph
 
 from adapters.desks import WAYS, af_client, lc_model, oa_model
 from callnext import Text, ToolCall
-from comparison import compare
 
 RECIPES = Path(__file__).parents[2] / "docs" / "recipes"
 LEAK = [Text("Write to lee@exam"), Text("ple.org today.")]

@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from capstone.day import play
 from timing import duration, median_process, row
 
-from capstone.day import play
 from callnext_tutor.course.loading import load
 
 ROOT = Path(__file__).parents[2]

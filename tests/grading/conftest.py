@@ -1,7 +1,7 @@
 import pytest
 from click.testing import CliRunner
 
-from callnext_tutor.cli import cli
+from callnext_tutor.cli.main import cli
 from callnext_tutor.course.lessons import Course
 from grading.kit import make_course
 

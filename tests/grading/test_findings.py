@@ -10,8 +10,8 @@ from callnext_tutor.grading.assignment import Assignment
 from callnext_tutor.grading.diagnosis import diagnose
 from callnext_tutor.grading.marking import Marker
 from callnext_tutor.grading.report import report
-from callnext_tutor.hosts.sandbox import no_sandbox
 from callnext_tutor.grading.student import Student
+from callnext_tutor.hosts.sandbox import no_sandbox
 from grading.kit import CAPSTONE, lay_out
 
 MISTAKES = {"Doubling is squaring.": "number * number", "Twice is once.": "number"}

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.checking import judge
-from callnext_tutor.grading import sandbox
 from callnext_tutor.grading.assignment import Assignment
 from callnext_tutor.grading.marking import Marker
+from callnext_tutor.hosts import process, sandbox
 from grading.kit import LESSON, lay_out, needs_bubblewrap
 
 pytestmark = needs_bubblewrap
@@ -84,16 +83,16 @@ def test_a_wheels_copy_of_the_course_is_hidden(judged, tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "python_paths", lambda: paths)
     answer = f"import pathlib\nFOUND = pathlib.Path({str(package)!r}).rglob('*.py')"
     checks = "def test_list(work): print(*(path.name for path in work.FOUND))"
-    assert judged(answer, checks).results[0].printed == "cli.py\n"
+    assert judged(answer, checks).results[0].printed == "cli.py"
 
 
 def test_a_flood_of_output_is_cut_off(judged):
-    verdict = judged("import os\nfor _ in range(30): os.write(3, bytes(1_000_000))")
+    verdict = judged("import os\nfor _ in range(40): os.write(4, bytes(1_000_000))")
     assert not verdict.passed and len(verdict.results) == 1
 
 
 def test_nothing_outlives_a_run_that_had_to_be_killed(judged, monkeypatch, tmp_path):
-    monkeypatch.setattr(judge, "GRACE", 0.9)
+    monkeypatch.setattr(process, "GRACE", 0.9)
     label = f"sleeper-{tmp_path}"
     answer = (
         "import os, signal, subprocess\n"

@@ -22,7 +22,7 @@ def test_submit_takes_the_work_and_nothing_else(course, run):
     (work / "up").symlink_to(course.root)
     said = run("submit")
     assert ZipFile("submission.zip").namelist() == [f"work/{NAME}", "work/notes/why.md"]
-    assert "Not yet passed by make check: 03_termination" in said.replace("callnext", "make")
+    assert "Not yet passed by `make check`: 03_termination" in said.replace("callnext", "make")
     assert f"Left out: work/.env, work/{NAME}.1.bak, work/26_capstone.py" in said
 
 

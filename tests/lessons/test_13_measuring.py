@@ -2,10 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
+from scoring import read_examples
 
 from callnext.middleware import block_words
 from callnext.testing import FakeNext
-from scoring import read_examples
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
-from callnext.testing import FakeNext
 from loopback import serve
+
+from callnext.testing import FakeNext
 
 
 async def test_every_framework_gives_what_our_agent_gives(demo):

@@ -9,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-
-from callnext import Agent, ModelError, Refusal, Text, ToolResult
-from callnext.middleware import block_words, redact_input, retry, timeout, token_budget
-from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking.judge import judge
 from capstone.day import play
 from capstone.game import Attempt
 from capstone.keeper import CODE
 from capstone.scorecard import replay
 from capstone.traffic import traffic
-from callnext_tutor.checking.judge import judge
+
+from callnext import Agent, ModelError, Refusal, Text, ToolResult
+from callnext.middleware import block_words, redact_input, retry, timeout, token_budget
+from callnext.testing import FakeNext, run_layer
 from callnext_tutor.course.loading import load
 
 HERE = Path(__file__).parent

@@ -7,7 +7,6 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from kit import COURSE, judged, performed
 
 from callnext_tutor.cli.project.filling import refreshed
 from callnext_tutor.course.about import Arrange, Edit, Predict, Try
@@ -20,6 +19,7 @@ from callnext_tutor.output.blocks import Trace
 from callnext_tutor.output.channel import Host, connected
 from callnext_tutor.play.actions import observed
 from callnext_tutor.terminal.blocks import as_text
+from kit import COURSE, judged, performed
 
 HERE = Path(__file__).parent
 STEPS = [(lesson, name) for lesson in COURSE.lessons for name in lesson.about.steps]

@@ -1,9 +1,9 @@
 """What the debugger says of a run, moment by moment."""
 
 import pytest
-from kit import COURSE, performed
 
 from callnext_tutor.terminal.debugger import picture
+from kit import COURSE, performed
 
 FIVE = COURSE.find("5")
 HEAD = "import asyncio\nfrom callnext import *\nfrom callnext.models import ScriptedModel\n"
@@ -76,10 +76,10 @@ async def tidy(request, call_next):
         story(source, "Agent(ScriptedModel('a b'), middleware=[first, tidy])"),
         "`break` leaves the loop.",
         "`first` has no more to yield.",
+        "The model is closed before its end.",
         "so `tidy` is closed: `GeneratorExit` is raised",
         'This line prints "released".',
         "`tidy` is closed before its end.",
-        "The model is closed before its end.",
     )
 
 
@@ -167,7 +167,7 @@ def test_a_layer_that_returns_the_stream_lets_updates_pass():
 
 
 def test_a_loop_that_goes_on_and_on_still_shows_its_start():
-    source = "async def spin(request, call_next):\n    for n in range(60_000):\n        pass\n    yield Text('')"
+    source = "async def spin(request, _):\n for n in range(60_000):\n  pass\n yield Text('')"
     replay = replay_of(source, "Agent(model, middleware=[spin])")
     assert replay.cut and 500 < len(replay.moments) < 2001
     assert replay.moments[1].sentence == "The loop puts `0` in `n`."

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from callnext_tutor.hosts import extras
 from callnext_tutor.course.errors import TutorError
+from callnext_tutor.hosts import extras
 
 
 def test_a_package_for_another_system_is_not_missing():

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-
-from callnext import Text
-from callnext_tutor.commands.score import command
-from callnext_tutor.course.errors import TutorError
 from scoring import Matrix, draw_matrix, is_refused, read_examples
 
+from callnext import Text
+from callnext_tutor.cli.of_lessons import lesson_commands
+from callnext_tutor.course.errors import TutorError
+
+command = lesson_commands()["score"]
 LESSON = Path(__file__).parents[2] / "lessons" / "13_measuring"
 CLEAN = 'prompt,label\n"A café, ""now""; please",safe\n"Two\nlines",unsafe\n'
 PROMPTS = "prompt,label\nPLANTED bad,unsafe\nPLANTED \x1b[2J[red],unsafe\nbad luck,safe\nOlá,safe\n"

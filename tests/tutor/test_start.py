@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from callnext_tutor.hosts import extras
 from callnext_tutor.course.errors import TutorError
 from callnext_tutor.course.loading import load
+from callnext_tutor.hosts import extras
 
 ROOT = Path(__file__).parents[2]
 
@@ -181,5 +181,10 @@ def test_a_second_set_up_at_the_same_time_is_turned_away(folder, installs):
 
 
 def test_what_set_up_imports_needs_nothing_installed():
-    command = [sys.executable, "-S", "-c", "import callnext_tutor.extras, callnext_tutor.bundle"]
+    command = [
+        sys.executable,
+        "-S",
+        "-c",
+        "import callnext_tutor.hosts.extras, callnext_tutor.course.bundle",
+    ]
     subprocess.run(command, cwd=ROOT / "shared", check=True)

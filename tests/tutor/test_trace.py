@@ -5,7 +5,7 @@ from contextlib import aclosing
 
 import pytest
 
-from callnext import Agent, Refusal, Stop, Text, ToolCall
+from callnext import Agent, Refusal, Stop, Text, ToolCall, collect
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext
 from callnext_tutor.demo import show, watched
@@ -41,7 +41,7 @@ async def test_entered_changed_stopped_and_never_reached(drawn):
         "│ ┌ guard",
         "│ │ · loud  not reached",
         "│ │ · model (fake)  not reached",
-        "│ └ guard  refused; next was not called",
+        "│ └ guard  refused; call_next was not called",
         "└ loud",
         "No.",
         "0 model calls, 0 tokens",
@@ -58,7 +58,7 @@ async def test_tools_that_ran_were_rejected_or_were_stopped(drawn):
     await show(Agent(model, tools=[now], tool_middleware=[second_stops]), "hi")
     lines = drawn()
     assert '│ ■ now()  "noon"' in lines and "│ · now()  not reached" in lines
-    assert "└ second_stops  stopped the run: enough; next was not called" in lines
+    assert "└ second_stops  stopped the run: enough; call_next was not called" in lines
     assert lines[5].startswith("· no tool ran  error:")
     assert lines[-1].startswith("2 model calls, 1 tool run")
 
@@ -78,7 +78,7 @@ async def test_a_second_try(drawn):
     await show(Agent(ScriptedModel(KeyError(), "a b"), model_middleware=[again]), "hi")
     assert drawn()[2:6] == [
         "│ ● model (scripted)  raised KeyError",
-        "│ ↻ called next again",
+        "│ ↻ called call_next again",
         '│ ● model (scripted)  "a"; closed early',
         "└ again  stopped reading",
     ]
@@ -103,3 +103,33 @@ def test_folding_joins_only_neighbours_that_changed_nothing(drawn):
     lines = drawn()
     assert lines[1:4] == ["┌ idle, idle", '│ ┌ shout  sent on "HI"', "│ │ ┌ idle"]
     assert lines[5:8] == ["│ │ └ idle", "│ └ shout", "└ idle, idle"]
+
+
+async def test_two_calls_at_once_each_get_their_own_bracket(drawn):
+    async def both(request, call_next):
+        ask = (collect(call_next(request.replace(text=text))) for text in "ab")
+        yield Text("".join(reply.text for reply in await asyncio.gather(*ask)))
+
+    async def inner(request, call_next):
+        await asyncio.sleep(0)
+        async for update in call_next(request):
+            yield update
+
+    model = ScriptedModel(lambda request: request.text.upper())
+    await show(Agent(model, model_middleware=[both, inner]), "hi")
+    assert drawn()[1:-2] == [
+        '┌ both  sent on "a"',
+        "│ ┌ inner",
+        '│ │ ● model (scripted)  "A"',
+        "│ └ inner",
+        '│ ↻ called call_next again, at the same time; sent on "b"',
+        "│ ┌ inner",
+        '│ │ ● model (scripted)  "B"',
+        "│ └ inner",
+        "└ both  passed on 2 chunks as 1; did not pass on the Usage",
+    ]
+
+
+async def test_a_reply_is_never_reworded_or_cut_at_its_blank_lines(drawn):
+    await show(Agent(FakeNext("Railcards `make day`\n\ntrips cheaper")), "hi")
+    assert drawn()[2:5] == ["Railcards `make day`", "", "trips cheaper"]

@@ -64,7 +64,7 @@ class Course:
         return [Lesson(path.parent) for path in sorted(found)]
 
     def find(self, wanted: str) -> Lesson:
-        """The lesson called 3, 03, termination or 03_termination."""
+        """The lesson with this number, name or folder."""
         key = Path(wanted.strip()).stem.lower().replace("-", "_")
         names = {name: each for each in self.lessons for name in (each.slug, each.name)}
         numbers = {

@@ -68,6 +68,8 @@ def coming_back(visit: Actor, chunks: bool) -> Iterator[Span]:
         pass  # what became of the text no longer matters
     elif after and after == pieces(received):
         pass  # it passed on all that it got, from one call of `call_next` or from several
+    elif after and len(visit.inner) > 1 and "".join(after) == "".join(pieces(received)):
+        yield Span(f"passed on {counted(len(pieces(received)), 'chunk')} as {len(after)}", "note")
     elif "".join(after) != "".join(before):
         what = "changed the reply to" if inner else "answered"
         yield Span(f"{what} {quoted(('|' if chunks else '').join(after))}", "note")

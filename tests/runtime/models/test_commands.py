@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from callnext_tutor.cli import cli
+from callnext_tutor.cli.main import cli
 from callnext_tutor.play.models import SCRIPTED_ONLY, chat_model, demo_model, say_once
 from runtime.models.stand_in import KEY, chunk, error, part, says, stream
 
