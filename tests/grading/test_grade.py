@@ -97,7 +97,7 @@ def test_scores(graded):
     ]
     assert {name: row["score"] for name, row in graded.rows.items() if row["score"] != "0"} == {
         "Li, Ana": "2",
-        "Núñez, José": "0.5",
+        "Núñez, José": "0.67",
         "hanger": "1",  # the hang cost one lesson
         "slow": "1",  # over the lesson's limit, as anyone may be on a busy machine
         "memoriser": "0.5",  # it knows the public number, and not the seed
@@ -111,7 +111,7 @@ def test_canvas_gets_final_grades_only(graded):
         "Student,ID,SIS User ID,SIS Login ID,Section,Middleware (77)",
         "Points Possible,,,,,50",
         '"Li, Ana",101,007,ali,A,50',
-        '"Núñez, José",102,008,jnunez,A,12.5',
+        '"Núñez, José",102,008,jnunez,A,16.67',
     ]
 
 

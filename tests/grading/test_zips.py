@@ -68,7 +68,7 @@ def test_the_autograder_grades_a_submission(course, run, tmp_path):
     assert [
         (each["number"], each["score"], each["status"], each["visibility"]) for each in tests
     ] == [
-        ("3", 0.5, "failed", "visible"),
+        ("3", 0.6667, "failed", "visible"),
         ("26", 1, "passed", "after_published"),
     ]
     assert 'Sent "REFUND NOW"' in tests[0]["output"]
