@@ -7,7 +7,7 @@ CALLNEXT = @CALLNEXT_VIA=make "$(PYTHON)" -S start.py
 
 # The shell reads L, DIR and the rest from the environment, so a value is never run as code.
 ON_A_LESSON = start read run chat check debug hint quiz solution reset record
-PLAIN = help list doctor update submit site gradescope test test-live lint pages
+PLAIN = help list doctor update submit site web gradescope test test-live lint pages
 
 .DEFAULT_GOAL := help
 .PHONY: $(ON_A_LESSON) $(PLAIN) init score day grade bench python

@@ -24,7 +24,7 @@ class Links:
         name = posixpath.normpath(posixpath.join("/", here, unquote(url.path))).strip("/")
         if self.file(readme := posixpath.join(name, "README.md")).is_file():
             name = readme
-        if is_private(name) or not self.file(name).exists():
+        if is_private(name) or not (name in self.wanted or self.file(name).exists()):
             self.broken.append(f"{page}: {link}")
             return None
         if name not in self.wanted:
@@ -41,6 +41,8 @@ class Links:
 
     def page_of(self, name: str) -> str:
         """The path of a file's page on the site, with no extension."""
+        if name == "README.md":
+            return "overview"  # the home page is the site's own
         if self.file(name).is_dir():
             return f"{name}/index"
         path = PurePosixPath(name.removesuffix(".md"))
