@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ._names import label_of, name_of
 from .agent import Agent
 from .chain import compose, compose_tools
-from .errors import LayerError, ModelError, Stop, ToolError
+from .errors import LayerError, ModelError, SessionError, Stop, ToolError
 from .messages import (
     Message,
     Refusal,
@@ -45,6 +45,7 @@ __all__ = [
     "Response",
     "Run",
     "Session",
+    "SessionError",
     "Stop",
     "Stopped",
     "Text",

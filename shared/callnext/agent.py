@@ -1,10 +1,12 @@
 """An agent: a model, its tools, and the layers on its three seams."""
 
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 from . import chain
+from ._copies import copy_of, json_copy
+from ._resume import Answers, Resume, checked
 from ._settings import Prompt, require_count, require_model, require_seconds, user_messages
 from ._slips import listed
 from ._streams import close
@@ -28,10 +30,12 @@ class Agent:
     middleware: Sequence[Layer] = ()  # around the whole run
     model_middleware: Sequence[Layer] = ()  # around each model call
     tool_middleware: Sequence[ToolLayer] = ()  # around each tool call
+    options: Mapping[str, Any] = field(default_factory=dict)  # such as {"temperature": 0}
     name: str = "agent"
     max_iterations: int = 20
     max_reply_tokens: int = Request.max_reply_tokens
     tool_timeout: float | None = 30.0
+    _loop: Loop = field(init=False, repr=False)
     _stack: Next = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -41,12 +45,14 @@ class Agent:
         require_seconds("tool_timeout", self.tool_timeout, optional=True)
         # Keep tuples, which nobody can add to later. A frozen dataclass sets its fields this way.
         object.__setattr__(self, "tools", as_tools(self.tools))
+        object.__setattr__(self, "options", json_copy(dict(self.options), "options"))
         object.__setattr__(self, "middleware", listed(self.middleware, "run"))
         object.__setattr__(self, "model_middleware", listed(self.model_middleware, "model"))
         object.__setattr__(self, "tool_middleware", listed(self.tool_middleware, "tool"))
         loop = Loop(
             self.model_middleware, self.tool_middleware, self.max_iterations, self.tool_timeout
         )
+        object.__setattr__(self, "_loop", loop)
         object.__setattr__(self, "_stack", chain.stack(self.middleware, loop))
 
     def use(self, layer: Layer) -> "Agent":
@@ -55,25 +61,35 @@ class Agent:
 
     async def run(self, prompt: Prompt, *, session: Session | None = None) -> Response:
         """The streamed run, collected."""
-        run = Run()
-        return await collect(self._stream(prompt, session or Session(), run), run)
+        run, sent = Run(), user_messages(prompt)
+        return await collect(self._turn(self._stack, sent, session or Session(), run), run)
 
     def stream(
         self, prompt: Prompt, *, session: Session | None = None
     ) -> AsyncGenerator[Update, None]:
         """The run's updates as they come. To leave early, use `contextlib.aclosing`."""
-        return self._stream(prompt, session or Session(), Run())
+        return self._turn(self._stack, user_messages(prompt), session or Session(), Run())
 
-    async def _stream(
-        self, prompt: Prompt, session: Session, run: Run
+    async def resume(self, session: Session, answers: Answers) -> Response:
+        """Answer calls in `session.pending`, as in {call.id: True}, and go on from there."""
+        run, stack = Run(), chain.stack(self.middleware, Resume(self._loop, checked(answers)))
+        return await collect(self._turn(stack, [], session, run), run)
+
+    def resume_stream(self, session: Session, answers: Answers) -> AsyncGenerator[Update, None]:
+        stack = chain.stack(self.middleware, Resume(self._loop, checked(answers)))
+        return self._turn(stack, [], session, Run())
+
+    async def _turn(
+        self, stack: Next, sent: list[Message], session: Session, run: Run
     ) -> AsyncGenerator[Update, None]:
-        sent = user_messages(prompt)
+        turn = session.turns.begin(sent, run, session)
         system = [Message("system", self.instructions)] if self.instructions else []
         run.agent_name, run.instructions = self.name, self.instructions
         run.messages = [*system, *session.turns.history(session.messages), *sent]
-        messages, tools = tuple(run.messages), as_tools(self.tools)
-        request = Request(messages, tools, self.model, None, session, run, self.max_reply_tokens)
-        turn, updates = session.turns.begin(sent, run), self._stack(request)
+        messages, tools, options = tuple(run.messages), as_tools(self.tools), copy_of(self.options)
+        updates = stack(
+            Request(messages, tools, self.model, None, session, run, self.max_reply_tokens, options)
+        )
         try:
             async for update in updates:
                 turn.saw(update)
@@ -87,4 +103,4 @@ class Agent:
             try:
                 await close([updates])
             finally:
-                session.turns.end(turn, session.messages)
+                session.turns.end(turn, session)

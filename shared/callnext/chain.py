@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Sequence
 
 from ._slips import Slips, listed
 from ._streams import NotingFailures, close
+from ._tool_calls import deferred
 from .errors import Stop
 from .messages import Stopped, Text, ToolResult, Update, Updates
 from .request import Layer, Next, Request, ToolLayer, ToolNext, ToolRequest
@@ -58,7 +59,8 @@ def wrap_tool(layer: ToolLayer, inner: ToolNext) -> ToolNext:
 
     async def call(request: ToolRequest) -> ToolResult:
         try:
-            return check.result(await layer(request, inner))
+            result = check.result(await layer(request, inner))
+            return await deferred(request, result, inner) if result.waiting else result
         except Stop as stop:
             request.run.stop(stop.reason)  # so that an outer `except` cannot undo it
             raise

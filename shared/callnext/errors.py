@@ -19,6 +19,10 @@ class ToolError(Exception):
     """A tool's failure, in words that the model and the caller may read."""
 
 
+class SessionError(ValueError):
+    """A session cannot be saved, or a saved one cannot be opened. The message says why."""
+
+
 class ModelError(Exception):
     """A model call failed. `transient` says whether trying again could help.
 

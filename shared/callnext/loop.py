@@ -10,7 +10,7 @@ from ._tool_calls import call_tool, parsed_request, to_its_end
 from .errors import Stop
 from .messages import Message, Refusal, Stopped, Text, ToolCall, ToolResult, Update
 from .request import Layer, Request, ToolLayer
-from .run import Step
+from .run import WAITING, Step
 from .usage import call_model
 
 
@@ -41,6 +41,8 @@ class Loop:
                 request = request.replace(messages=run.messages)
                 for step in run.waiting:
                     yield await self.run_tool(request, step)
+                if any(step.is_pending for step in run.waiting):
+                    raise Stop(WAITING)
                 request = request.replace(messages=run.messages)
             raise Stop(f"reached the limit of {self.max_iterations} iterations")
         except Stop as stop:

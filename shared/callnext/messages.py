@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 Role = Literal["system", "user", "assistant", "tool"]
-Status = Literal["ok", "error", "denied", "cancelled"]
+Status = Literal["ok", "error", "denied", "cancelled", "pending"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,7 @@ class ToolResult:
     status: Status = "ok"
     call_id: str = ""
     error: Exception | None = field(default=None, repr=False, compare=False)
+    waiting: ToolCall | None = field(default=None, repr=False)  # if "pending": the call to show
 
 
 @dataclass(frozen=True, slots=True)

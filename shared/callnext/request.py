@@ -1,12 +1,12 @@
 """What a layer is given: a request, and the function that passes it on."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ._copies import copy_of
 from .messages import Message, ToolCall, ToolResult, Updates, this_turn
-from .run import Run, Step
+from .run import WAITING, Run, Step
 from .session import Session
 from .tools import Tool, as_tools
 
@@ -22,6 +22,7 @@ class Request:
     session: Session = field(default_factory=Session, repr=False)
     run: Run = field(default_factory=Run, repr=False)
     max_reply_tokens: int = field(default=256_000, repr=False)  # a cap that we keep ourselves
+    options: Mapping[str, Any] = field(default_factory=dict, repr=False)  # for the provider
 
     @property
     def text(self) -> str:
@@ -57,6 +58,15 @@ class ToolRequest(Request):
     def deny(self, reason: str = "") -> ToolResult:
         """The result to return in place of `await call_next(...)`. The model reads the reason."""
         return ToolResult(reason or "This call was denied.", "denied", self.call.id)
+
+    def defer(self) -> ToolResult:
+        """The result to return when a person must answer first. After a yes, the call goes on."""
+        return ToolResult(f"not run yet; {WAITING}", "pending", self.call.id, waiting=self.call)
+
+    @property
+    def resumed(self) -> bool:
+        """Whether a person has said yes to this call, through `agent.resume`."""
+        return self.step.approval is not None
 
 
 Next = Callable[[Request], Updates]

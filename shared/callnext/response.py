@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ._streams import close
-from .messages import Refusal, Stopped, Text, Update, Updates, Usage
+from .messages import Refusal, Stopped, Text, ToolCall, ToolResult, Update, Updates, Usage
 from .run import NOTHING_SPENT, Run
 
 
@@ -17,6 +17,12 @@ class Response:
     usage: Usage
     stop_reason: str | None
     updates: tuple[Update, ...] = field(repr=False)
+
+    @property
+    def pending(self) -> list[ToolCall]:
+        """The calls that wait for a person. Answer them with `agent.resume`."""
+        results = (update for update in self.updates if isinstance(update, ToolResult))
+        return [] if self.refused else [each.waiting for each in results if each.waiting]
 
     @classmethod
     def of(cls, updates: Sequence[Update], run: Run | None = None) -> "Response":

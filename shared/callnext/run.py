@@ -9,6 +9,7 @@ from .messages import Message, ToolCall, ToolResult, Usage
 from .tools import Tool
 
 NOTHING_SPENT = Usage(0, 0)
+WAITING = "waiting for approval"
 
 
 @dataclass(slots=True, eq=False)
@@ -16,13 +17,19 @@ class Step:
     """One tool call, and how far it got."""
 
     call: ToolCall
-    iteration: int = 1
+    iteration: int = 1  # 0 for a call from an earlier run, which a person has now answered
     offered: tuple[Tool, ...] = ()  # the tools in the request that this call answers
     checked: ToolCall | None = None  # the call, once its arguments are parsed
     started: bool = False
     finished: bool = False
     abandoned: bool = False  # the caller was cancelled, so the tool may not start again
     result: ToolResult | None = None
+    shown: ToolCall | None = None  # the call as a person will see it, once a layer has deferred it
+    approval: ToolCall | None = None  # the same, once the person has answered
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.shown and self.result and self.result.status == "pending")
 
     def answered_by(self, result: ToolResult) -> ToolResult:
         """The result, with this call's id."""

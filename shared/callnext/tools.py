@@ -22,17 +22,28 @@ MOST_ITEMS = 100_000  # from a tool that is a generator, which may have no end
 class Tool:
     """A plain or async function, with the name and description that the model reads.
 
-    Arguments that `functools.partial` has bound are fixed, and the model never sees them.
+    Its signature describes its arguments, unless you give a JSON `schema`, as an MCP server does.
+    Arguments that `functools.partial` has bound are fixed, and the model cannot set them.
     """
 
     def __init__(
-        self, function: Callable[..., Any], name: str = "", description: str | None = None
+        self,
+        function: Callable[..., Any],
+        name: str = "",
+        description: str | None = None,
+        *,
+        schema: dict[str, Any] | None = None,
     ) -> None:
         if not callable(function):
             raise TypeError(f"A tool must be a function, not a {type(function).__name__}.")
         self.function = function
         self.name = name or name_of(function).rpartition(".")[2]
         self.description = description or description_of(function)
+        self._checker = None
+        if schema is not None:
+            from ._schemas import Checker
+
+            self.schema, self._checker = schema, Checker(schema, function, self.name)
 
     def __repr__(self) -> str:
         return f"Tool({self.name})"
@@ -44,6 +55,8 @@ class Tool:
 
     def parse(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The arguments as the function would get them. ValueError says what is wrong."""
+        if self._checker:
+            return self._checker(arguments)
         try:
             parsed = self._arguments.model_validate(arguments)
         except ValueError as error:

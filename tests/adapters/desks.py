@@ -6,13 +6,13 @@ from functools import cache
 
 import agent_framework as af
 import agents as oa
+import comparison as frameworks
 from langgraph.checkpoint.memory import InMemorySaver
 
 import callnext
 from callnext.adapters import agent_framework, langchain, openai_agents
 from callnext.models.live import LiveModel
 from callnext.models.settings import provider_from
-from callnext_tutor import frameworks
 
 INSTRUCTIONS = "You work at a help desk, whose address is desk@example.org."
 PICTURE = "data:image/png;base64,AAAA"

@@ -26,7 +26,7 @@ def limit_tool_calls(calls: int, *, stop: bool = False) -> ToolLayer:
             return request.deny(f"This run has {reason}. Answer with what you have.")
         state[limit_tool_calls] += 1  # before the call, so that overlapping ones cannot all pass
         result = await call_next(request)
-        if result.status == "denied" and not request.step.started:
+        if result.status in ("denied", "pending") and not request.step.started:
             state[limit_tool_calls] -= 1
         return result
 

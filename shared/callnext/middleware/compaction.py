@@ -1,8 +1,10 @@
 """Keep a long conversation inside the model's window."""
 
 import asyncio
+import json
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from hashlib import sha256
 
 from .._names import built_in
 from .._settings import require_count, require_model
@@ -10,6 +12,7 @@ from ..errors import ModelError
 from ..messages import Message, Updates
 from ..request import Layer, Next, Request
 from ..response import collect
+from ..session import Session
 from ..usage import estimate_tokens
 from ._history import History
 from ._thinking import answer_in
@@ -22,6 +25,9 @@ ASK = (
     "Summarise the conversation above, and any earlier summary in it, in at most {words} words. "
     "Keep names, codes, amounts, what the tools did and what is still to do."
 )
+
+Notes = list[tuple[int, str, str]]  # for each stretch: its end, its digest, and the note so far
+BUSY: dict[tuple[Session, str], asyncio.Event] = {}  # the summaries being written now
 
 
 def compact(max_tokens: int, summariser: Next | None = None) -> Layer:
@@ -68,18 +74,18 @@ class Compactor:
         if self.summariser is None:
             return history.dropped()
 
-        memory = request.session.state.setdefault(("compact", self.max_tokens), Memory())
-        while memory.busy:  # an overlapping run may be summarising the same stretch
-            await memory.busy.wait()
-        memory.busy, request.run.state[Compactor] = asyncio.Event(), "summarising"
+        session, key = request.session, f"compact_{self.max_tokens}"
+        while busy := BUSY.get((session, key)):  # another run may be on the same stretch
+            await busy.wait()
+        BUSY[session, key], request.run.state[Compactor] = asyncio.Event(), "summarising"
         try:
-            return await self._summarised(history, memory, call_next)
+            return await self._summarised(history, session.state.setdefault(key, []), call_next)
         finally:
-            memory.busy.set()
-            memory.busy = request.run.state[Compactor] = None
+            BUSY.pop((session, key)).set()
+            request.run.state[Compactor] = None
 
-    async def _summarised(self, history: History, memory: "Memory", call_next: Next) -> Request:
-        known, cut, note = memory.recall(history)
+    async def _summarised(self, history: History, notes: Notes, call_next: Next) -> Request:
+        known, cut, note = recall(notes, history)
         if history.fits(shortened := history.shortened(cut, note)):
             return shortened
         # Free half of the room, so that the next few turns need no summary.
@@ -90,7 +96,7 @@ class Compactor:
             if not (summary := await self._summary(history, messages, call_next)):
                 return history.dropped(note, cut)
             note = SUMMARISED + summary
-            memory.notes[known:] = [(history.chat[cut:end], note)]
+            notes[known:] = [(end, digest_of(history.chat[cut:end]), note)]
             known, cut = known + 1, end
         shortened = history.shortened(cut, note)
         return shortened if history.fits(shortened) else history.dropped(note, cut)
@@ -103,6 +109,7 @@ class Compactor:
             model=self.summariser,
             messages=[BRIEF, *messages, Message("user", ASK.format(words=tokens // 2))],
             tools=(),
+            options={},  # a `response_format` is for the answer, and not for a summary
             max_output_tokens=tokens,
         )
         try:
@@ -114,19 +121,16 @@ class Compactor:
         return "" if reply.refused or reply.stop_reason is not None else answer_in(reply.text)
 
 
-@dataclass
-class Memory:
-    """A session's summarised stretches in order, each with the note that covers all so far."""
+def recall(notes: Notes, history: History) -> tuple[int, int, str]:
+    """How many notes are still true of this history, where they end, and the last one."""
+    known, cut, last = 0, 0, ""
+    for end, digest, note in notes:
+        if end > history.cuts[-1] or digest_of(history.chat[cut:end]) != digest:
+            break
+        known, cut, last = known + 1, end, note
+    return known, cut, last
 
-    notes: list[tuple[list[Message], str]] = field(default_factory=list)
-    busy: asyncio.Event | None = None
 
-    def recall(self, history: History) -> tuple[int, int, str]:
-        """How many notes are still true of this history, where they end, and the last one."""
-        known, cut, last = 0, 0, ""
-        for stretch, note in self.notes:
-            end = cut + len(stretch)
-            if end > history.cuts[-1] or history.chat[cut:end] != stretch:
-                break
-            known, cut, last = known + 1, end, note
-        return known, cut, last
+def digest_of(messages: list[Message]) -> str:
+    said = [(m.role, m.text, [(c.name, c.arguments) for c in m.tool_calls]) for m in messages]
+    return sha256(json.dumps(said, default=str).encode()).hexdigest()

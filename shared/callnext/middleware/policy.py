@@ -78,7 +78,8 @@ def tool_policy(
     `rules` maps a tool's name to a verdict, or to a plain or async function of the request that
     returns one. A tool that is not listed gets `default`. A function sees the arguments as the
     tool will, parsed and with defaults filled in. It can also return `request.deny(reason)` to
-    tell the model why, or raise Stop. If it fails or returns anything else, the run fails.
+    tell the model why, return `request.defer()` to ask a person later, or raise Stop. If it
+    fails or returns anything else, the run fails.
 
     A denied call gets a "denied" result and the run goes on. A call that is let through does not
     run if a layer further in changes it. `ask` and `timeout` are as in `require_approval`.
@@ -113,7 +114,11 @@ def tool_policy(
 
 
 def require_approval(
-    *, unless: Iterable[str] = (), ask: Ask = ask_in_terminal, timeout: float | None = 60.0
+    *,
+    unless: Iterable[str] = (),
+    ask: Ask = ask_in_terminal,
+    timeout: float | None = 60.0,
+    later: bool = False,
 ) -> ToolLayer:
     """A tool layer that asks a person before each call, except to the tools named in `unless`.
 
@@ -124,10 +129,16 @@ def require_approval(
     the terminal, on stderr, with every argument in full. Keys pressed before it appears are
     dropped, overlapping runs take turns, and with no terminal the answer is no.
 
+    With `later=True` nobody is asked now. The run ends with the call in `response.pending`, and
+    `agent.resume` brings the answer.
+
     A yes covers one call with these arguments. It does not run if a layer further in changes it.
     """
     require_list("unless", unless)
-    layer = tool_policy(dict.fromkeys(unless, "allow"), default="ask", ask=ask, timeout=timeout)
+    if later and ask is not ask_in_terminal:
+        raise ValueError("With later=True the answer comes through agent.resume, so omit `ask`.")
+    default: Rule = ToolRequest.defer if later else "ask"
+    layer = tool_policy(dict.fromkeys(unless, "allow"), default=default, ask=ask, timeout=timeout)
     return built_in(layer, "tool", name="require_approval")
 
 

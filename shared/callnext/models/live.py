@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..errors import ModelError
 from ..messages import Stopped, Text, Update, Updates
 from ..request import Request
-from . import chat, failures, responses
+from . import chat, failures, options, responses
 from .deadline import Deadline
 from .history import ORIGIN, fitted
 from .reply import MOST_CALLS, Draft, Json, size_of
@@ -82,10 +82,11 @@ class LiveModel:
 
     def _body(self, request: Request) -> Json:
         request = request.replace(messages=fitted(request.messages, self.provider.origin))
+        request = options.capped(request)
         if self.provider.api == "chat":
-            body = chat.body(request)
+            body = chat.body(request) | options.for_chat(request)
         else:
-            body = responses.body(request, self._uses_phases)
+            body = responses.body(request, self._uses_phases) | options.for_responses(request)
         return {"model": self.provider.model, "stream": True, **body}
 
     async def _ask(self, request: Request, deadline: Deadline) -> Events:

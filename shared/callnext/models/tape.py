@@ -28,8 +28,8 @@ NOWHERE = "http://recorded.invalid/v1"
 KEPT = {"type", "choices", "delta", "item", "response", "status", "output", "usage"}
 KEPT |= {"incomplete_details", "error", "code"}
 
-# What a request is matched on. The rest depends on the server: reasoning, signatures and labels.
-ASKED = {"messages", "input", "tools", "max_tokens", "max_output_tokens", "store", "stream"}
+# A request is not matched on what depends on the server: these, reasoning, signatures and labels.
+NOT_ASKED = {"model", "stream_options", "include"}
 SAID = {"type", "role", "content", "tool_calls", "tool_call_id", "id", "function"}
 SAID |= {"call_id", "name", "arguments", "output"}
 RAISED = re.compile(r'"\w*(Error|Exception): ')
@@ -99,7 +99,7 @@ def question(body: Json) -> Any:
     """The question alone: no address, no header, and nothing that depends on the server."""
     # Through UTF-8, as on the wire, where a character that it cannot hold becomes "?".
     sent = json.loads(json.dumps(body, ensure_ascii=False).encode(errors="replace"))
-    asked = {key: sent[key] for key in sorted(sent.keys() & ASKED)}
+    asked = {key: sent[key] for key in sorted(sent.keys() - NOT_ASKED)}
     for key in asked.keys() & {"messages", "input"}:
         asked[key] = [said(entry) for entry in asked[key] if has_words(entry)]
     return KeptRequest("POST", NOWHERE, json.dumps(asked, indent=1), {})

@@ -31,8 +31,8 @@ class Assignment:
         return cls(course, chosen, checks, seed, listed=bool(lessons))
 
     def settings(self, lesson: Lesson) -> dict[str, str]:
-        """No other lesson gets the seed, since an answer can print what it is given."""
-        return {"CALLNEXT_SEED": self.seed} if self.seed and lesson.name == "capstone" else {}
+        """Only a lesson that needs the seed gets it, since an answer can print what it is given."""
+        return {"CALLNEXT_SEED": self.seed} if self.seed and lesson.about.seeded else {}
 
 
 def is_graded(lesson: Lesson) -> bool:

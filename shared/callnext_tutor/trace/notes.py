@@ -94,6 +94,8 @@ def coming_back(visit: Actor, chunks: bool) -> Iterator[Span]:
             yield Span(f"reported the call as {spelt(update)}", "note")
         elif isinstance(update, ToolResult) and update.status == "denied":
             yield Span(f"denied: {quoted(update.text)}", "bad")
+        elif isinstance(update, ToolResult) and update.status == "pending":
+            yield Span("deferred the call: it waits for a person", "note")
         elif isinstance(update, ToolResult):
             what = "changed the result to" if inner else "answered"
             yield Span(f"{what} {quoted(update.text)}", "note")
