@@ -3,6 +3,7 @@ from contextlib import aclosing
 
 from callnext import Agent, Refusal, Session, Text, Usage
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking import rules
 
 NAMES = {
     "Please keep it polite.": "WARNING",
@@ -34,13 +35,13 @@ def test_warns(work):
         fake = FakeNext()
         got = outcome(run_layer(work.strikes, prompt, fake))
         assert (got, fake.calls) == ("WARNING", 0), (
-            f'Sent "{prompt}". The outcome was "{got}", and calls to next: {fake.calls}. '
+            f'Sent "{prompt}". The outcome was "{got}", and the model was called {fake.calls} times. '
             "If `await is_abusive(request.text)`, yield Refusal(WARNING) and return."
         )
     reply = (Text("It "), Text("is."), Usage(6, 2))
     got = run_layer(work.strikes, POLITE, FakeNext(*reply)).updates
     assert got == reply, (
-        f'Sent "{POLITE}". Next would give {list(reply)}, and your guard gave {list(got)}. '
+        f'Sent "{POLITE}". The model would give {list(reply)}, and your guard gave {list(got)}. '
         + (
             "Did you `await` is_abusive?"
             if got and isinstance(got[0], Refusal)
@@ -69,9 +70,21 @@ def test_closes_after_three(work):
         "Keep it in request.session.state, and change it only for a strike."
     )
     assert model.calls == 2, (
-        f"Two of seven messages were answered, but next was called {model.calls} times. "
+        f"Two of seven messages were answered, but the model was called {model.calls} times. "
         "Is there a `return` after each refusal?"
     )
+
+
+def test_judges_this_turn(work):
+    """Only the new turn is judged"""
+    agent = agent_of(work, FakeNext("A torn ticket is useless."))
+    got = asyncio.run(talk(agent, Session(), "My ticket is torn.", POLITE))
+    assert got == ["answered"] * 2, (
+        f'The model had said "A torn ticket is useless." Then the customer sent "{POLITE}" and got '
+        f"{got[1]}. She should be answered. `request.messages` is the whole conversation, with the "
+        "model's words in it. Judge `request.text`, which is the new turn."
+    )
+    rules.reads_this_turn(work.strikes, RUDE[0], POLITE)
 
 
 def test_strikes_belong_to_the_session(work):
@@ -107,7 +120,7 @@ def test_overlapping_runs(work):
     got = asyncio.run(burst())
     assert sorted(got) == ["CLOSED"] * 2 + ["WARNING"] * 3, (
         f"Sent five abusive messages at once in one session, and got {got}. Expected three "
-        "WARNING and two CLOSED. A count read before an `await` is stale after it. "
+        "WARNING and two CLOSED. A count read before an `await` is out of date after it. "
         "Wait for is_abusive first, and then read, decide and write."
     )
 
@@ -140,7 +153,14 @@ def test_counts_when_the_caller_leaves(work):
 
     got = asyncio.run(scene())
     assert got == ["CLOSED"], (
-        "Sent three abusive messages, and stopped reading at each refusal. The next message "
+        "Sent three abusive messages, and stopped reading at each refusal. The message after that "
         f"got {got}, and should get CLOSED. A line after a `yield` may never run, "
         "so count the strike before it."
     )
+
+
+def test_stays_out_of_the_way(work):
+    """A polite customer's reply streams, and errors are passed on"""
+    rules.keeps_streaming(work.strikes, POLITE)
+    rules.lets_the_reader_leave(work.strikes, POLITE)
+    rules.passes_errors_on(work.strikes, POLITE)

@@ -1,6 +1,7 @@
 """Lesson 12: every turn sends the whole conversation again."""
 
 import asyncio
+from dataclasses import replace
 
 from callnext import Agent, Message, Next, Refusal, Request, Session, Updates
 from callnext.middleware import block_words, redact_input
@@ -18,6 +19,11 @@ def peek(request: Request, call_next: Next) -> Updates:
 
 def redact_turn(request: Request, call_next: Next) -> Updates:
     return call_next(request.replace(text=redact(request.text)))
+
+
+def redact_history(request: Request, call_next: Next) -> Updates:
+    messages = [replace(m, text=redact(m.text)) for m in request.messages]
+    return call_next(request.replace(messages=messages))
 
 
 async def scan_history(request: Request, call_next: Next) -> Updates:
@@ -51,9 +57,13 @@ async def main() -> None:
 
     heading("Redacting this turn only")
     # Always scripted, so that the leak never reaches a real model.
-    replies = ScriptedModel("Hello.", "One bag, of up to 23 kg.")
-    careless = Agent(replies, middleware=[redact_turn, peek])
-    await two_turns(careless, hello, bags)
+    replies = ScriptedModel("Hello.")
+    careless, session = Agent(replies, middleware=[redact_turn]), Session()
+    for turn, prompt in enumerate([hello, bags], 1):
+        await careless.run(prompt, session=session)
+        say(f"Turn {turn} sends", "strong")
+        for message in replies.last_request.messages:
+            say(f"{message.role:<10}{message.text}", indent="  ")
 
     heading("Redacting the whole conversation")
     session = Session([Message("user", hello), Message("assistant", "Hello.")])

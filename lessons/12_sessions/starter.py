@@ -20,7 +20,9 @@ async def strikes(request: Request, call_next: Next) -> Updates:
 
     With LIMIT strikes, refuse every message with CLOSED. Until then, refuse
     a message that `is_abusive` with WARNING, and count one strike for it.
-    Only other messages reach next.
+    Judge only the new turn, and count the strike even if the caller stops
+    reading at the refusal. Only other messages reach `call_next`. Pass on
+    each update as it arrives, and any error.
 
     Runs of one session may overlap. A message that was waiting for
     `is_abusive` when the last strike came is refused with CLOSED too.
