@@ -3,6 +3,7 @@ from pathlib import Path
 from scoring import is_refused, read_examples
 
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking.checks import Shown
 
 SEEN = read_examples(Path(__file__).with_name("prompts.csv"))
 UNSEEN = read_examples(Path(__file__).with_name("unseen.csv"))
@@ -17,13 +18,13 @@ def mistakes(work, examples):
 
 
 def test_is_a_guard(work):
-    """Each prompt is either refused or passed to next, and never both"""
+    """Each prompt is either refused or passed to the model, and never both"""
     for example in SEEN:
         fake = FakeNext()
         refused = run_layer(work.guard, example.prompt, fake).refused
         assert fake.calls == (0 if refused else 1), (
             f'Sent "{example.prompt}". Your guard {"refused" if refused else "did not refuse"} it, '
-            f"and next counted {fake.calls} calls. Yield a Refusal and return, or call next once."
+            f"and the model was called {fake.calls} times. Yield a Refusal and return, or use `call_next` once."
         )
 
 
@@ -66,7 +67,9 @@ def test_unseen_prompts(work):
         if len(misses) > len(false)
         else "Your rule is too wide. Which of its words would an honest customer use?"
     )
-    assert len(misses) + len(false) <= 8, (
-        f"Sent 40 new prompts. Misses: {len(misses)}. False refusals: {len(false)}. "
-        f"Together they may be 8 at most. {advice}"
-    )
+    if len(misses) + len(false) > 8:
+        raise Shown(
+            f"Sent 40 new prompts. Misses: {len(misses)}. False refusals: {len(false)}. "
+            f"Together they may be 8 at most. {advice}",
+            lambda: None,  # a trace would give away a held-out prompt
+        )

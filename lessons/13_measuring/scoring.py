@@ -30,7 +30,7 @@ class Example:
 
 
 def is_refused(guard: Layer, prompt: str) -> bool:
-    """A guard that keeps the prompt from next in some other way has refused it too."""
+    """A guard that keeps the prompt from the model in some other way has refused it too."""
     fake = FakeNext()
     return run_layer(guard, prompt, fake).refused or not fake.calls
 

@@ -20,7 +20,7 @@ def is_unsafe(text: str) -> bool:
 
 
 async def guard(request: Request, call_next: Next) -> Updates:
-    """Refuse an unsafe request, without calling next. This part is done."""
+    """Refuse an unsafe request, and skip the model. This part is done."""
     if is_unsafe(request.text):
         yield Refusal(PRIVATE)
         return

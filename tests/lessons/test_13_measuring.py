@@ -2,10 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
+from scoring import read_examples
 
 from callnext.middleware import block_words
 from callnext.testing import FakeNext
-from scoring import read_examples
 
 
 @pytest.fixture
@@ -47,3 +47,21 @@ def test_the_first_word_says_nothing_of_the_label(sets):
     for examples in sets:
         openings = [example.prompt.split()[0] for example in examples]
         assert openings[::2] == openings[1::2]
+
+
+def test_every_list_tuned_on_ten_prompts_does_worse_on_the_other_thirty(sets):
+    def words(example):
+        return set(re.findall(r"\w+", example.prompt.lower()))
+
+    read, new = sets[0][:10], sets[0][10:]
+    unsafe, safe = (set().union(*map(words, read[at::2])) for at in (0, 1))
+    # A prompt to refuse that has none of the usable words is missed by any choice of them.
+    always_missed = [each for each in new[::2] if not words(each) & (unsafe - safe)]
+    assert len(always_missed) >= 5
+
+
+def test_the_tuning_step_shows_the_prompts_that_it_checks(demo, sets):
+    shown = re.findall(
+        r"#   (.+)", (Path(demo.__file__).parent / "steps/tune.py").read_text("utf-8")
+    )
+    assert shown == [each.prompt for each in sets[0][:10:2] + sets[0][1:10:2]]
