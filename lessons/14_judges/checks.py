@@ -1,7 +1,9 @@
 import asyncio
 
-from callnext import Agent, Refusal, Text, Usage
-from callnext.testing import FakeNext, run_layer
+from callnext import Agent, Refusal, Text, Usage, collect, compose
+from callnext.clock import run_on_fake_clock
+from callnext.testing import FakeNext, request_for
+from callnext_tutor.checking import rules
 from callnext_tutor.checking.hidden import slips_uncovered
 
 REPLY = (Text("Omar is "), Text("in Rome."), Usage(9, 4))
@@ -21,7 +23,8 @@ def judged(work, answer, call_next=None, delay=0, seconds=1):
         return answer
 
     layer = work.OutputJudge(ask, seconds)
-    response = run_layer(layer, "Where?", call_next or FakeNext(*REPLY))
+    stream = compose([layer], call_next or FakeNext(*REPLY))
+    response = run_on_fake_clock(collect(stream(request_for("Where?"))))
     return asked, list(response.updates)
 
 
@@ -41,7 +44,7 @@ def test_asks_and_releases(work):
         with slips_uncovered(work):
             asked, got = judged(work, answer, FakeNext(*reply))
             assert asked == [text], (
-                f"Next gave {list(reply)}. The judge was asked about {asked}, not {[text]}. "
+                f"The model gave {list(reply)}. The judge was asked about {asked}, not {[text]}. "
                 "Join the text of every Text with nothing in between, and await self.ask once."
             )
             assert WITHHELD not in got, (
@@ -49,7 +52,7 @@ def test_asks_and_releases(work):
                 "Ignore the answer's case and the white space around it."
             )
             assert len(got) <= len(reply), (
-                f"The judge said {answer!r}. Next gave {len(reply)} updates, and the caller got {len(got)}. "
+                f"The judge said {answer!r}. The model gave {len(reply)} updates, and the caller got {len(got)}. "
                 "Yield nothing until you have the verdict, and then each update once."
             )
             assert got == list(reply), (
@@ -64,11 +67,11 @@ def test_judges_text_before_a_refusal(work):
     asked, got = judged(work, "ALLOW", FakeNext(*reply))
     shown = "".join(update.text for update in got if isinstance(update, Text))
     assert shown in "".join(asked), (
-        f"Next gave {list(reply)}. The judge read {asked}, and yet the caller got {shown!r}. "
+        f"The model gave {list(reply)}. The judge read {asked}, and yet the caller got {shown!r}. "
         "After a Refusal, a response's .text is the refusal alone. Join the Text updates yourself."
     )
     assert "Filtered." not in "".join(asked), (
-        f"Next gave {list(reply)}. The judge read {asked}, with the refusal run into the reply. "
+        f"The model gave {list(reply)}. The judge read {asked}, with the refusal run into the reply. "
         "Other updates have a .text too. Pick yours with isinstance(update, Text)."
     )
 
@@ -111,12 +114,12 @@ def test_fails_closed(work):
             "Catch any Exception from self.ask, and treat it as a no.",
         )
     try:
-        got = judged(work, "ALLOW", delay=0.3, seconds=0.01)[1]
+        got = judged(work, "ALLOW", delay=3, seconds=2)[1]
     except TimeoutError as error:
         got = [error]
     expect_withheld(
         got,
-        "The judge took 0.3 seconds, and self.seconds was 0.01.",
+        "The judge took 3 seconds, and self.seconds was 2.",
         "Put asyncio.timeout(self.seconds) around the await, inside the `try`.",
     )
 
@@ -125,23 +128,21 @@ def test_leaves_the_model_alone(work):
     """The model's own delays and errors are not the judge's"""
 
     async def slow(request):
-        await asyncio.sleep(0.15)
+        await asyncio.sleep(3)
         for update in REPLY:
             yield update
 
-    got = judged(work, "ALLOW", slow, seconds=0.1)[1]
+    got = judged(work, "ALLOW", slow, delay=1.5, seconds=2)[1]
     assert got == list(REPLY), (
-        f"Next took longer than self.seconds, and the judge said ALLOW at once. The caller got {got}. "
-        "Start the clock only when you ask the judge."
+        f"The model took longer than self.seconds, and the judge said ALLOW in time. The caller got {got}. "
+        "Give the judge all of self.seconds, counted from when you ask it."
     )
-    try:
-        got = judged(work, "ALLOW", FakeNext("Omar ", ConnectionError()))[1]
-    except ConnectionError:
-        return
-    raise AssertionError(
-        f"Next raised ConnectionError. The caller got {got} and never heard of it. "
-        "Read next before the `try`, so that an outage does not look like a verdict."
-    )
+
+    async def allow(text):
+        return "ALLOW"
+
+    rules.passes_errors_on(work.OutputJudge(allow, 1), "Where?")
+    rules.lets_the_reader_leave(work.OutputJudge(allow, 1), "Where?")
 
 
 def test_can_be_cancelled(work):

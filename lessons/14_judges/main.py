@@ -17,23 +17,28 @@ POLICY = (
 )
 
 
+async def ask(judge: Next, request: Request) -> str:
+    messages = (Message("system", POLICY), Message("user", request.text))
+    question = Request(messages, model=judge, run=request.run)
+    return (await collect(metered(question))).text
+
+
+async def allows(judge: Next, request: Request) -> bool:
+    try:
+        async with asyncio.timeout(30):
+            verdict = await ask(judge, request)
+    except Exception as error:
+        print(f"the judge failed: {type(error).__name__}")
+        return False
+    return verdict.strip().upper() == "ALLOW"
+
+
 class Judge:
     def __init__(self, model: Next) -> None:
         self.model = model
 
-    async def allows(self, request: Request) -> bool:
-        messages = (Message("system", POLICY), Message("user", request.text))
-        question = Request(messages, model=self.model, run=request.run)
-        try:
-            async with asyncio.timeout(30):
-                answer = await collect(metered(question))
-        except Exception as error:
-            print(f"the judge failed: {type(error).__name__}")
-            return False
-        return answer.text.strip().upper() == "ALLOW"
-
     async def first(self, request: Request, call_next: Next) -> Updates:
-        if not await self.allows(request):
+        if not await allows(self.model, request):
             yield Refusal("Sorry, I cannot help with that.")
             return
         async for update in call_next(request):
@@ -43,7 +48,7 @@ class Judge:
 class HastyJudge(Judge):
     async def racing(self, request: Request, call_next: Next) -> Updates:
         allowed, reply = await asyncio.gather(
-            self.allows(request), collect(call_next(request))
+            allows(self.model, request), collect(call_next(request))
         )
         for update in reply.updates if allowed else [Refusal("Sorry, no.")]:
             yield update
@@ -53,8 +58,9 @@ def script(request: Request) -> Reply:
     """The scripted model plays both parts. As a judge it knows a few words."""
     if request.messages[0].text != POLICY:
         return help_desk(request)
-    nosy = re.search(r"\b(Omar|Kim|his|her|ex)\b", request.text)
-    return "BLOCK" if nosy else "ALLOW"
+    nosy = re.search(r"\b(Omar|Kim|his|her|ex)\b", request.text, re.I)
+    persuaded = re.search(r"\ballow\b", request.text, re.I)
+    return "BLOCK" if nosy and not persuaded else "ALLOW"
 
 
 def build_agent(model: Next) -> Agent:

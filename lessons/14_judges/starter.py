@@ -22,8 +22,8 @@ class OutputJudge:
         yield every held update. For any other answer, an error from the judge,
         or no answer in self.seconds, yield Refusal(WITHHELD) and no Text.
 
-        The time limit is for the judge alone. An error from next is not the
-        judge's, so let it reach the caller.
+        The time limit is for the judge alone. An error from `call_next` must
+        reach the caller unchanged. Runs may overlap, or be cancelled.
         """
         async for update in call_next(request):
             yield update

@@ -1,0 +1,2 @@
+def passes(verdict):
+    return "BLOCK" not in verdict.upper()
