@@ -3,6 +3,7 @@ import asyncio
 from callnext import Agent, Session, Tool, ToolCall, ToolResult, compose_tools
 from callnext.models import ScriptedModel
 from callnext.testing import FakeToolNext, tool_request_for
+from callnext_tutor.checking import rules
 
 LISBON = ("get_booking", "BK-104233")
 PORTO = ("get_booking", "BK-204871")
@@ -46,13 +47,13 @@ def test_repeat_is_remembered(work):
         ran, results = play(work, call, call, call)
         assert ran == [call], (
             f"The model asked for {spelt([call])} three times, and the tool ran {len(ran)} times. "
-            "Expected once. Return a kept result without calling next. Is your cache really stored "
+            "Expected once. Return a kept result without using `call_next`. Is your cache really stored "
             "in request.run.state? .setdefault(key, {}) stores a new dict there, and .get does not. "
             "Does your key leave out the call's id, which is new each time?"
         )
         assert results == ["result 1"] * 3, (
             f'{spelt([call])} gave "result 1". Asked three times, the model got {results}. '
-            "Return the ToolResult that next gave you."
+            "Return the ToolResult that `call_next` gave you."
         )
 
 
@@ -127,3 +128,20 @@ def test_leaves_other_state_alone(work):
         "Another layer had a key in request.run.state, and after a refund it was gone. "
         "All layers share that dict, so keep your cache under one key, and clear only that."
     )
+
+
+def test_passes_things_on(work):
+    """Results and exceptions from `call_next` come back unchanged"""
+    for name in ("get_booking", "refund"):
+        for status in ("ok", "error"):
+            result = ToolResult("As the tool gave it.", status, "call_1")
+            stack = compose_tools([work.cache_reads], FakeToolNext(result))
+            got = asyncio.run(
+                stack(tool_request_for(name, {"about": "BK-104233"}))
+            )
+            assert (got.text, got.status) == (result.text, status), (
+                f"Called {name}. `call_next` gave {result}, and your layer returned {got}. "
+                "Return the result as it came."
+            )
+        request = tool_request_for(name, {"about": "BK-104233"})
+        rules.passes_tool_errors_on(work.cache_reads, request)
