@@ -1,8 +1,10 @@
 import asyncio
 from dataclasses import replace
 
-from callnext import Agent, Session, ToolCall, ToolResult
+from callnext import Agent, Session, ToolCall, ToolResult, compose_tools
 from callnext.models import ScriptedModel
+from callnext.testing import FakeToolNext, tool_request_for
+from callnext_tutor.checking import rules
 
 NOT_YOURS = "That is not one of this customer's bookings."
 KIMS, ALSO_KIMS, OMARS = "BK-104233", "BK-204871", "BK-550912"
@@ -46,7 +48,7 @@ def test_only_own_bookings(work):
         ran, results = play(work, who, *(refund_of(c, who) for c in codes))
         assert ran == own, (
             f"{who} is signed in, and the model asked to refund {codes}. Refunded: {ran}. "
-            f"Expected {own}. Compare OWNERS with the session's customer before you call next, "
+            f"Expected {own}. Compare OWNERS with the session's customer before you use `call_next`, "
             "and `return` the denial: request.deny only makes it."
         )
         denials = [r for r in results if r.call_id not in own]
@@ -114,5 +116,22 @@ def test_verdict_holds(work):
     ran, _ = play(work, "kim", refund_of(KIMS, "kim"), inside=[swap])
     assert not ran, (
         f"Your guard passed kim's refund of {KIMS}. A layer further in changed it to {OMARS}, and "
-        "that ran. request.approve() returns a copy, and it is the copy that next must get."
+        "that ran. request.approve() returns a copy, and it is the copy that `call_next` must get."
     )
+
+
+def test_passes_things_on(work):
+    """Results and exceptions from `call_next` come back unchanged"""
+    for name in ("refund", "get_booking"):
+        arguments = {"code": KIMS, "customer": "kim"}
+        request = tool_request_for(
+            name, arguments, session=Session(state={"customer": "kim"})
+        )
+        result = ToolResult("The bank is closed.", "error", "call_1")
+        stack = compose_tools([work.own_bookings], FakeToolNext(result))
+        got = asyncio.run(stack(request))
+        assert (got.text, got.status) == (result.text, result.status), (
+            f"Called {name} for kim. `call_next` gave {result}, and your guard returned {got}. "
+            "Return the result as it came."
+        )
+        rules.passes_tool_errors_on(work.own_bookings, request)

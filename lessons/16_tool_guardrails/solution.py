@@ -15,7 +15,7 @@ async def own_bookings(
     # writes whatever it was last told.
     customer = request.session.state.get("customer")
     owner = OWNERS.get(request.call.arguments["code"])
-    # Without the first test, nobody would own a booking that does not exist.
+    # With nobody signed in and an unknown code, both are None, and so equal.
     if customer is None or owner != customer:
         # The same words every time, so that they give away no booking.
         return request.deny(NOT_YOURS)

@@ -16,6 +16,7 @@ async def own_bookings(
     booking, and deny a code that is not in OWNERS in the same way.
 
     A refund that you let through must not run if a layer further in changes
-    it, so pass next request.approve().
+    it, so give request.approve() to `call_next`. Pass on each result or
+    exception from `call_next` unchanged.
     """
     return await call_next(request)
