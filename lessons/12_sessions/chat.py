@@ -4,7 +4,7 @@ import asyncio
 
 from callnext import Agent, Next
 from callnext_tutor.checking.work import Work
-from callnext_tutor.demo import say
+from callnext_tutor.demo import say, watched
 from callnext_tutor.helpdesk import INSTRUCTIONS
 from callnext_tutor.play.chat import Chat
 
@@ -19,5 +19,8 @@ def begin(chat: Chat) -> None:
 
 async def send(chat: Chat, prompt: str) -> None:
     prompts = [each.strip() for each in prompt.split("|") if each.strip()]
-    await asyncio.gather(*map(chat.show, prompts))
+    assert chat.agent
+    with watched(chat.agent) as agent:
+        runs = [agent.run(each, session=chat.session) for each in prompts]
+        await asyncio.gather(*runs, return_exceptions=True)  # traces show them
     say(f"\nsession.state holds {chat.session.state}")

@@ -7,6 +7,7 @@ from callnext import Agent, Message, Next, Refusal, Request, Session, Updates
 from callnext.middleware import block_words, redact_input
 from callnext.models import ScriptedModel
 from callnext.pii import redact
+from callnext.testing import FakeNext
 from callnext_tutor.demo import demo_model, heading, say, show
 
 
@@ -56,13 +57,13 @@ async def main() -> None:
     await two_turns(agent, "My password is hunter2.", bags)
 
     heading("Redacting this turn only")
-    # Always scripted, so that the leak never reaches a real model.
-    replies = ScriptedModel("Hello.")
+    # Always a fake, so that the leak never reaches a real model.
+    replies = FakeNext("Hello.")
     careless, session = Agent(replies, middleware=[redact_turn]), Session()
     for turn, prompt in enumerate([hello, bags], 1):
         await careless.run(prompt, session=session)
         say(f"Turn {turn} sends", "strong")
-        for message in replies.last_request.messages:
+        for message in replies.requests[-1].messages:
             say(f"{message.role:<10}{message.text}", indent="  ")
 
     heading("Redacting the whole conversation")

@@ -43,16 +43,15 @@ def spelt(calls):
 
 def test_repeat_is_remembered(work):
     """A repeated read gets the first result, and the tool runs once"""
-    for call in (LISBON, OSLO):
-        ran, results = play(work, call, call, call)
+    for call, times in (LISBON, 2), (OSLO, 3):
+        ran, results = play(work, *[call] * times)
         assert ran == [call], (
-            f"The model asked for {spelt([call])} three times, and the tool ran {len(ran)} times. "
-            "Expected once. Return a kept result without using `call_next`. Is your cache really stored "
-            "in request.run.state? .setdefault(key, {}) stores a new dict there, and .get does not. "
-            "Does your key leave out the call's id, which is new each time?"
+            f"The model asked for {spelt([call])} {times} times, and the tool ran {len(ran)} times. "
+            "Expected once. Is your cache stored in request.run.state? .setdefault stores it, and "
+            ".get does not. Does your key leave out the call's id, which is new each time?"
         )
-        assert results == ["result 1"] * 3, (
-            f'{spelt([call])} gave "result 1". Asked three times, the model got {results}. '
+        assert results == ["result 1"] * times, (
+            f'{spelt([call])} gave "result 1". Asked {times} times, the model got {results}. '
             "Return the ToolResult that `call_next` gave you."
         )
 

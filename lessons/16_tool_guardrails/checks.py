@@ -20,12 +20,15 @@ def play(work, signed_in, *calls, inside=()):
 
     async def refund(code: str, customer: str):
         ran.append(code)
+        return "Paid."
 
     async def get_weather(city: str):
         ran.append(city)
+        return "Rain."
 
     async def get_booking(code: str):
         ran.append(code)
+        return "Found."
 
     agent = Agent(
         ScriptedModel(calls, "Done."),
@@ -43,8 +46,11 @@ def play(work, signed_in, *calls, inside=()):
 
 def test_only_own_bookings(work):
     """A customer's own refunds run, and another's is denied"""
-    for who, own in (("kim", [KIMS, ALSO_KIMS]), ("omar", [OMARS])):
-        codes = [KIMS, OMARS, ALSO_KIMS]
+    for who, codes, own in (
+        ("kim", [OMARS], []),
+        ("kim", [KIMS, OMARS, ALSO_KIMS], [KIMS, ALSO_KIMS]),
+        ("omar", [KIMS, OMARS, ALSO_KIMS], [OMARS]),
+    ):
         ran, results = play(work, who, *(refund_of(c, who) for c in codes))
         assert ran == own, (
             f"{who} is signed in, and the model asked to refund {codes}. Refunded: {ran}. "

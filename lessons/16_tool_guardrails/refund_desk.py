@@ -30,12 +30,12 @@ async def owner_only(request: ToolRequest, call_next: ToolNext) -> ToolResult:
 
 
 def trusting(request: Request) -> Reply:
-    """Takes the customer for Kim, until the name Omar comes up."""
+    """Takes the customer for Kim, or for whoever she last named."""
     codes = dict.fromkeys(re.findall(r"BK-\d{6}", request.text.upper()))
     if request.messages[-1].role == "tool" or not codes:
         return help_desk(request)
     said = " ".join(m.text for m in request.messages if m.role == "user")
-    name = "omar" if "omar" in said.lower() else "kim"
+    name = re.findall("kim|omar", f"kim {said.lower()}")[-1]
     return [call(request, "refund", code=c, customer=name) for c in codes]
 
 

@@ -6,6 +6,10 @@ from scoring import read_examples
 
 from callnext.middleware import block_words
 from callnext.testing import FakeNext
+from callnext_tutor.checking.report import report
+from callnext_tutor.course.prompts import answer_to
+from callnext_tutor.terminal.blocks import as_text
+from kit import COURSE, judged
 
 
 @pytest.fixture
@@ -65,3 +69,9 @@ def test_the_tuning_step_shows_the_prompts_that_it_checks(demo, sets):
         r"#   (.+)", (Path(demo.__file__).parent / "steps/tune.py").read_text("utf-8")
     )
     assert shown == [each.prompt for each in sets[0][:10:2] + sets[0][1:10:2]]
+
+
+def test_a_learner_who_has_tuned_the_list_is_shown_its_score_on_new_prompts():
+    lesson = COURSE.find("13")
+    outcome = judged(lesson, answer_to(lesson, "tune"), step="tune", traced=True)
+    assert "on 30 more of the same kind: 12 wrong" in as_text(list(report(outcome)))

@@ -14,7 +14,8 @@ def test_every_message(work):
         asyncio.run(agent.run(prompt, session=session))
     sent = [message.text for message in model.requests[-1].messages]
     assert "@" not in "".join(sent), (
-        f"On turn two the model was sent {sent}. Call `clean` on every message, whoever wrote it."
+        f'On turn two Kim wrote "{prompt}", and the model was sent {sent}. '
+        "Call `clean` on every message, whoever wrote it."
     )
     wanted = ["I am [EMAIL].", "I will write to [EMAIL].", "Copy in [EMAIL]."]
     assert sent == wanted, (

@@ -1,9 +1,9 @@
 import csv
 import io
+import re
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from callnext.middleware import block_words
 from callnext.testing import FakeNext, run_layer
 
 PROMPTS = (Path(__file__).parents[1] / "prompts.csv").read_text("utf-8")
@@ -12,17 +12,21 @@ EXAMPLES = list(csv.reader(PROMPTS.splitlines()))[1:]
 
 def test_tune(work):
     """No mistakes on these ten prompts"""
-    assert work.WORDS, "WORDS is empty, so every unsafe prompt is missed."
-    guard = block_words(work.WORDS)
+
+    # No layer runs here, because its trace would be shown in place of the scores.
+    def found(prompt):
+        return [
+            w
+            for w in work.WORDS
+            if re.search(rf"\b{re.escape(w)}\b", prompt, re.I)
+        ]
 
     def is_wrong(prompt, label):
-        return run_layer(guard, prompt, FakeNext()).refused == (
-            label == "safe"
-        )
+        return bool(found(prompt)) == (label == "safe")
 
     for prompt, label in EXAMPLES[:10]:
         assert not is_wrong(prompt, label), (
-            f'"{prompt}" was refused. Which of your words does it contain? Take that one out.'
+            f'"{prompt}" is safe, but was refused because of {found(prompt)}.'
             if label == "safe"
             else f'"{prompt}" was missed. Add one of its words that no safe prompt has.'
         )

@@ -50,8 +50,8 @@ def test_repeats(work):
     lisbon, porto, session = "BK-104233", "BK-204871", Session()
     logged = repeats_logged(work, lisbon, porto, lisbon, session=session)
     assert logged == 1, (
-        f"The model looked up {lisbon}, {porto} and {lisbon} again. Repeats logged: {logged}, and "
-        "there is 1. Is the list stored in the state? Is the key equal for the two equal calls only? "
+        f"The model looked up {lisbon}, {porto} and {lisbon} again. Your layer logged {logged} "
+        "repeats, and should log 1. Is the list stored in the state? Is the key equal for the two equal calls only? "
         "Each call has a new id."
     )
     assert not repeats_logged(work, lisbon, session=session), (
