@@ -90,9 +90,9 @@ def test_each_run_starts_afresh(work):
     Outcome(work, ("get_booking", ROME), ("refund", PORTO), session=session)
     run = Outcome(work, ("refund", ROME), session=session)
     assert not run.paid and not run.stopped, (
-        f"One run looked up {ROME} and had one denial. The next asked only to refund {ROME}. "
+        f"One run looked up {ROME} and had one denial. The run after it asked only to refund {ROME}. "
         f"Paid: {run.paid}; stopped: {run.stopped}. Expected a first denial. A global or the "
-        "session outlives the run; ctx.loop.state does not."
+        "session lasts longer than the run. Use ctx.loop.state."
     )
     expect_look_first(run)
 
@@ -124,20 +124,73 @@ def test_needs_the_same_booking(work):
 
 
 def test_stops_at_the_second_denial(work):
-    """The second denial stops the run, and the first can be put right"""
-    mended = [("refund", PORTO), ("get_booking", PORTO), ("refund", PORTO)]
-    run = Outcome(work, *mended)
+    """The second denial stops the run, and the first does not"""
+    corrected = [("refund", PORTO), ("get_booking", PORTO), ("refund", PORTO)]
+    run = Outcome(work, *corrected)
     assert run.paid == [PORTO] and not run.stopped, (
         f"{run.sent} Paid: {run.paid}; stopped: {run.stopped}. The second refund followed a "
         "lookup, so it should be paid. Count only the refunds that you turn down."
     )
-    run = Outcome(work, *mended[1:], ("refund", ROME))
+    run = Outcome(work, *corrected[1:], ("refund", ROME))
     assert not run.stopped, (
         f"{run.sent} Your hooks stopped the run, though only the last refund had no lookup. "
         "Count only the refunds that you turn down."
     )
-    run = Outcome(work, *mended, ("refund", ROME), ("get_weather", "Oslo"))
+    run = Outcome(work, *corrected, ("refund", ROME), ("get_weather", "Oslo"))
     assert run.stopped and run.paid == [PORTO] and len(run.results) < 5, (
         f"{run.sent} The results were {run.statuses}. {ROME} is the second refund without a "
         "lookup, so call ctx.stop(...) there. Keep the count in ctx.loop.state."
+    )
+    run = Outcome(work, ("refund", ROME), ("refund", ROME))
+    assert run.stopped, (
+        f"{run.sent} The run went on. A second refund with no lookup stops it, also when it "
+        "is for the same booking. Count the denials, and not the codes."
+    )
+
+
+def test_overlapping_runs(work):
+    """Runs that overlap share nothing"""
+    desk, looked, done = HelpDesk(), asyncio.Event(), asyncio.Event()
+
+    async def wait():
+        looked.set()
+        await done.wait()
+        return "Done."
+
+    async def serve(prompt, *asked):
+        calls = (ToolCall(name, name, arguments) for name, arguments in asked)
+        model = ScriptedModel(*calls, "Done.")
+        agent = work.HOOKS.attach(Agent(model, tools=[*desk.tools, wait]))
+        for update in (await agent.run(prompt)).updates:
+            if isinstance(update, ToolResult) and update.call_id == "refund":
+                return update.status
+        return "stopped"
+
+    async def careful():
+        try:
+            asked = [
+                ("get_booking", booking),
+                ("wait", {}),
+                ("refund", booking),
+            ]
+            return await serve("Look first.", *asked)
+        finally:
+            looked.set()
+
+    async def careless():
+        await looked.wait()
+        try:
+            return await serve("Just pay.", ("refund", booking))
+        finally:
+            done.set()
+
+    async def both():
+        return await asyncio.gather(careful(), careless())
+
+    booking = {"code": ROME}
+    first, second = asyncio.run(both())
+    assert (first, second) == ("ok", "denied"), (
+        f"One run looked up {ROME} and later refunded it. In between, another run asked to refund "
+        f"it with no lookup. The first run's refund was {first}, and the other's was {second}. Expected ok and denied. "
+        "Both runs share a global, even if you empty it for each run. Use ctx.loop.state."
     )

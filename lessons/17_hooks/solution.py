@@ -7,9 +7,9 @@ LOOK_FIRST = "Look the booking up with get_booking before you refund it."
 
 
 def remember(ctx: Context) -> None:
-    # Asking is not knowing: a lookup that failed does not count.
+    # This hook also fires for a lookup that failed or was denied.
     if ctx.tool_call.name == "get_booking" and ctx.result.status == "ok":
-        # Two hooks share no locals, so they meet in the run's state.
+        # Two hooks share no locals, so they use the run's state.
         known = ctx.loop.state.setdefault("looked_up", set())
         known.add(ctx.tool_call.arguments["code"])
 
@@ -20,7 +20,7 @@ def require_lookup(ctx: Context) -> None:
         return
     if call.arguments["code"] in state.get("looked_up", ()):
         return
-    # A denial lets the model put things right. A second shows that it won't.
+    # After one denial the model can correct itself. After two, give up.
     state["denials"] = state.get("denials", 0) + 1
     if state["denials"] == 2:
         ctx.stop("two refunds without a lookup")
@@ -28,7 +28,7 @@ def require_lookup(ctx: Context) -> None:
         ctx.deny(LOOK_FIRST)
 
 
-# The result exists only after the call, and a verdict helps only before it.
+# The result exists only after the call, and a denial helps only before it.
 HOOKS = Hooks(
     before_tool_execution=[require_lookup], after_tool_execution=[remember]
 )

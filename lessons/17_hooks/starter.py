@@ -14,6 +14,7 @@ def require_lookup(ctx: Context) -> None:
     """Deny a refund with LOOK_FIRST unless this run has noted its `code`.
 
     At the second such refund in a run, stop the run. Leave other tools alone.
+    Runs share nothing, whether they follow each other or overlap.
     """
 
 
