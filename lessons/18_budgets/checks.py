@@ -13,7 +13,8 @@ from callnext import (
     Usage,
     estimate_tokens,
 )
-from callnext.testing import FakeNext
+from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking import rules
 
 TWENTY_CENTS, SIXTY_CENTS = Usage(60_000, 10_000), Usage(300_000, 0)
 
@@ -27,7 +28,7 @@ def is_served(work, who="kim", prompt="Hello", usage=None):
     model = FakeNext("An answer.", usage or Usage(0, 0))
     response = asyncio.run(run(work, model, who, prompt))
     assert model.calls or response.stop_reason, (
-        f'{who} sent "{prompt[:20]}". Your layer neither called next nor stopped the run. '
+        f'{who} sent "{prompt[:20]}". Your layer neither used `call_next` nor stopped the run. '
         "To turn a call down, raise Stop(reason)."
     )
     assert response.stop_reason or response.updates[:1] == (
@@ -54,7 +55,7 @@ def test_stops_when_spent(work):
 
 
 def test_each_customer_and_day(work):
-    """Another customer, or another day, starts afresh"""
+    """Another customer, or another day, starts from zero"""
     day = date(2030, 5, 3)
     work.today = lambda: day
     is_served(work, usage=SIXTY_CENTS)
@@ -102,6 +103,11 @@ def test_estimate_is_exact(work):
         "omar's request would bring him to exactly 50 cents, and he was stopped. "
         "Stop only if the sum is over ALLOWANCE. And add to SPENT only what a call really cost, not its estimate."
     )
+    whole_day = "word" * (250_000 - estimate_tokens([Message("user", "")]))
+    assert is_served(work, "ana", whole_day), (
+        "ana's first request of the day would cost exactly 50 cents, and she was stopped. "
+        "A customer who is not in SPENT yet has spent 0."
+    )
 
 
 def test_charges_each_call_once(work):
@@ -122,7 +128,7 @@ def test_charges_unfinished_calls(work):
         pass
     else:
         raise AssertionError(
-            "The model raised ModelError, and the caller never got it. Let it out."
+            "The model raised ModelError, and the caller never got it. Do not catch it."
         )
     assert not is_served(work), (
         "kim's call cost 60 cents and then failed, and she was served again. A failed call yields "
@@ -156,5 +162,23 @@ def test_overlapping_runs_add_up(work):
     asyncio.run(three_at_once())
     assert not is_served(work), (
         "kim made three calls at once at 20 cents each, and was served again. A total that you "
-        "read before calling next is out of date afterwards. Add to what SPENT holds by then."
+        "read before `call_next` is out of date afterwards. Add to what SPENT holds by then."
     )
+
+
+def test_stays_out_of_the_way(work):
+    """Every update goes out as it arrives, and errors reach the caller"""
+
+    def allowance(request, call_next):
+        request.session.state["customer"] = "kim"
+        return work.allowance(request, call_next)
+
+    reply = (Text("Let me "), Text("see."), Usage(9, 2))
+    got = run_layer(allowance, "Any seats?", FakeNext(*reply)).updates
+    assert got == reply, (
+        f'Sent "Any seats?". The model gave {list(reply)}, and your layer gave {list(got)}. '
+        "Yield every update, the Usage too."
+    )
+    rules.keeps_streaming(allowance, "Any seats?")
+    rules.lets_the_reader_leave(allowance, "Any seats?")
+    rules.passes_errors_on(allowance, "Any seats?")

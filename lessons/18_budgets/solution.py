@@ -35,5 +35,5 @@ async def allowance(request: Request, call_next: Next) -> Updates:
         async for update in call_next(request):
             yield update
     finally:
-        # Read SPENT afresh: another run may have added to it meanwhile.
+        # Read SPENT again: another run may have added to it meanwhile.
         SPENT[key] = SPENT.get(key, 0) + cost(request.run.usage) - before

@@ -25,11 +25,12 @@ def cost(usage: Usage) -> int:
 async def allowance(request: Request, call_next: Next) -> Updates:
     """A model layer. The customer is request.session.state["customer"].
 
-    Raise Stop, and do not call next, if what the customer has spent today
-    plus the estimated cost of this request's input is over ALLOWANCE.
+    Raise Stop, and do not use call_next, if what the customer has spent today
+    plus the estimated cost of the messages and tools is over ALLOWANCE.
 
-    Otherwise pass on every update. Then charge the customer for what this
-    call added to request.run.usage, even if it failed or its reader left.
+    Otherwise pass on each update as it arrives, and any error. Then charge
+    the customer for what this call added to request.run.usage, even if it
+    failed or its reader left. One customer's runs may overlap.
     """
     async for update in call_next(request):
         yield update
