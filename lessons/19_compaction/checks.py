@@ -39,7 +39,7 @@ def expect(work, count, history, kept, cause):
 def test_keeps_the_last_few(work):
     """Only the last exchanges reach the model"""
     a, b, c = (exchange(name) for name in "abc")
-    cause = "The exchange under way counts as one, and there may be no system message. Assign what you keep to ctx.request.messages."
+    cause = "The exchange being answered now counts as one, and there may be no system message. Assign what you keep to ctx.request.messages."
     for count, kept in ((2, c), (1, [])):
         expect(work, count, a + b + c, kept, cause)
     cause = "The very first message starts an exchange too. Before it, index -1 would be the last."
@@ -86,7 +86,7 @@ def test_messages_in_a_row(work):
 
 
 def test_in_the_middle_of_a_run(work):
-    """The exchange under way keeps its question and its results"""
+    """The exchange being answered now keeps its question and its results"""
 
     async def look():
         return "result-now"

@@ -7,7 +7,7 @@ def keep_last(exchanges: int) -> Hook:
     def trim(ctx: Context) -> None:
         messages = ctx.request.messages
         # A user message never stands between a call and its results, so a
-        # cut just before one cannot part them.
+        # cut just before one cannot separate them.
         starts = [
             at
             for at, message in enumerate(messages)

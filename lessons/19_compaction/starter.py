@@ -9,8 +9,8 @@ def keep_last(exchanges: int) -> Hook:
     Keep every system message and the last `exchanges` exchanges (at least 1),
     in their order. If there are no more than that, change nothing.
 
-    An exchange starts at a user message, and runs up to the next one. Several
-    user messages in a row start one exchange. The one under way counts.
+    An exchange is a user message and everything that answers it. Several user
+    messages in a row start one exchange. The one being answered now counts.
     """
 
     def trim(ctx: Context) -> None:
