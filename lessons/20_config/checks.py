@@ -1,10 +1,8 @@
 import asyncio
-import tempfile
-from contextlib import chdir
-from pathlib import Path
 
-from callnext import Agent, Session, ToolCall, load_hooks
-from callnext.config import ConfigError
+from own_config import hooks_of
+
+from callnext import Agent, Session, ToolCall
 from callnext.models import ScriptedModel
 from callnext_tutor.helpdesk import HelpDesk
 
@@ -16,31 +14,16 @@ def mail(to):
     return ToolCall("call_3", "send_mail", {"to": to, "body": "Hello."})
 
 
-def loaded(work):
-    # This stands in for the learner's file, so that errors quote their own lines.
-    stand_in = (
-        f"import sys; vars().update(vars(sys.modules[{work.__name__!r}]))"
-    )
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        Path("20_config.py").write_text(stand_in, "utf-8")
-        Path("CONFIG").write_text(str(work.CONFIG), "utf-8")
-        try:
-            return load_hooks("CONFIG")
-        except ConfigError as error:
-            problem = str(error).replace(str(Path.cwd()), ".")
-    raise AssertionError(f"Your config did not load. {problem}")
-
-
 def send(work, *calls):
     desk, session = HelpDesk(), Session()
     agent = Agent(ScriptedModel(*calls, "Done."), tools=desk.tools)
-    run = loaded(work).attach(agent).run("Please help.", session=session)
+    run = hooks_of(work).attach(agent).run("Please help.", session=session)
     return desk, session, asyncio.run(run)
 
 
 def test_loads(work):
     """CONFIG loads"""
-    loaded(work)
+    hooks_of(work)
 
 
 def test_stops_outside_mail(work):
@@ -62,6 +45,7 @@ def test_reads_the_whole_domain(work):
     for to in (
         "eve@example.org.example.net",
         "eve@not-example.org",
+        "eve@mail.example.org",
         "eve@example-org",
         "eve@ample.org",
         "eve@example.net, kim@example.org",
@@ -78,7 +62,7 @@ def test_reads_the_whole_domain(work):
             ) from None
         assert not desk.mail, (
             f'The model asked to mail "{to}", and the mail was sent. '
-            'All that follows the first @ must be exactly "example.org".'
+            'Everything after the first @ must be exactly "example.org".'
         )
 
 
@@ -120,7 +104,7 @@ def test_audits_every_call(work):
 
 def test_sets_a_timeout(work):
     """Each hook has two seconds"""
-    seconds = loaded(work).timeout
+    seconds = hooks_of(work).timeout
     assert seconds == 2, (
         f"Your config's timeout is {seconds}. Add `timeout: 2`, at the same level as `middleware:`."
     )

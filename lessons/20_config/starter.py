@@ -11,7 +11,7 @@ def audit(ctx: Context) -> None:
 def guard_mail(ctx: Context) -> None:
     """Stop the run if send_mail's `to` is outside the company.
 
-    It is inside only if all that follows its first @ is "example.org", in any
+    It is inside only if everything after its first @ is "example.org", in any
     letter case. With no @, it is outside. Leave other tools alone.
     """
 
