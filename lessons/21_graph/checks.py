@@ -1,3 +1,5 @@
+import asyncio
+
 from callnext.graph import Graph, GraphRecursionError
 
 FEEDBACK = "Say that again without promising anything."
@@ -71,7 +73,7 @@ def test_every_run_gets_its_retry(work):
         reply = trial.run(BAD[0], good)
         assert reply == good, (
             f"In run {number} of one graph, {trial.sent} The final reply was {reply!r}, and should "
-            "be the good one. Keep the count in the state; a variable outside it outlives the run."
+            "be the good one. Keep the count in the state; a variable outside it lasts longer than the run."
         )
 
 
@@ -97,4 +99,23 @@ def test_gives_up_after_one_retry(work):
     assert reply == HAND_OFF, (
         f"{trial.sent} The final reply was {reply!r}. Review the second reply too, and "
         "return HAND_OFF as `reply` if it is bad."
+    )
+
+
+def test_overlapping_runs(work):
+    """Runs that overlap each get their own retry"""
+
+    async def generate(state):
+        await asyncio.sleep(0)  # the other run has its turn here
+        return {"reply": GOOD[0] if state.get("feedback") else BAD[0]}
+
+    async def both(graph):
+        runs = (graph.ainvoke({"prompt": each}) for each in ("Oslo?", "Rome?"))
+        return [state.get("reply") for state in await asyncio.gather(*runs)]
+
+    replies = asyncio.run(both(work.build_graph(generate)))
+    assert replies == [GOOD[0]] * 2, (
+        f"Two runs used one graph at the same time. In each, generate said {BAD[0]!r}, then "
+        f"{GOOD[0]!r}. The final replies were {replies}, and both should be the good one. "
+        "Both runs share a variable outside the state, even if you reset it at the end."
     )

@@ -35,6 +35,6 @@ def build_graph(generate: Node) -> Graph:
     graph.add_node("review", review)
     graph.add_edge(START, "generate")
     graph.add_edge("generate", "review")
-    # An edge that leads back is a layer calling next again.
+    # An edge that leads back is like a layer that uses call_next again.
     graph.add_conditional_edges("review", route, ["generate", END])
     return graph.compile()

@@ -25,7 +25,7 @@ def review(state: State) -> State:
 
 
 def build_graph(generate: Node) -> Graph:
-    """Wire generate and review. One graph serves many runs."""
+    """Wire generate and review. One graph serves many runs, even at once."""
     graph = StateGraph(State)
     graph.add_node("generate", generate)
     graph.add_edge(START, "generate")

@@ -55,3 +55,28 @@ async def test_the_solution_runs_on_langgraph_too(demo):
     solution = load(Path(demo.__file__).with_name("solution.py"))
     steps, state = await on_both(solution, "Sunny?", lambda state: {"reply": "Guaranteed."})
     assert (len(steps), state["reply"]) == (4, solution.HAND_OFF)
+
+
+def test_the_picture_shows_an_edge_that_leads_back(demo):
+    solution = load(Path(demo.__file__).with_name("solution.py"))
+    assert demo.picture(solution.build_graph(dict)).splitlines() == [
+        "    START",
+        "      ▼",
+        "┌───────────┐",
+        "│  generate │◀─┐",
+        "└─────┬─────┘  │",
+        "      ▼        │",
+        "┌───────────┐  │",
+        "│   review  │  │",
+        "└─────┬─────┘  │",
+        "      ├────────┘",
+        "      ▼",
+        "     END",
+    ]
+
+
+def test_the_picture_of_a_router_with_no_list_has_an_arrow_to_every_node(demo):
+    second = load(Path(__file__).parent / "second" / "21_graph.py")
+    rows = demo.picture(second.build_graph(dict)).splitlines()
+    beside = [row.split("◀")[0].strip("│ ") for row in rows if "◀" in row]
+    assert beside == ["ask", "hand_off", "END"]  # "complain" is just below the router
