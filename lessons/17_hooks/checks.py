@@ -80,7 +80,7 @@ def test_allows_what_was_looked_up(work):
     )
     assert run.paid == [LISBON, PORTO], (
         f"{run.sent} Paid: {run.paid}. Both should be. Is `remember` under "
-        "after_tool_execution, and does it keep every code in ctx.loop.state?"
+        'after_tool_execution? Does it test ctx.result.status == "ok", and keep every code in ctx.loop.state?'
     )
 
 

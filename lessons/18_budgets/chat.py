@@ -6,8 +6,8 @@ from callnext_tutor.demo import say
 from callnext_tutor.helpdesk import INSTRUCTIONS, HelpDesk
 from callnext_tutor.play.chat import Chat
 
-# Five times the demo's page, so that a few calls use up the allowance.
-PAGES = {"https://fares.example/lisbon": "Fares change hourly. " * 5_700}
+# Ten times the demo's page, so that a few calls use up the allowance.
+PAGES = {"https://fares.example/lisbon": "Fares change hourly. " * 11_400}
 
 
 def build_agent(work: Work, model: Next) -> Agent:
@@ -16,7 +16,7 @@ def build_agent(work: Work, model: Next) -> Agent:
         instructions=INSTRUCTIONS,
         tools=HelpDesk(pages=PAGES).tools,
         model_middleware=[work.allowance],
-        max_iterations=6,
+        max_iterations=4,
     )
 
 

@@ -1,10 +1,9 @@
 """Your graph: its picture, and then what each node changes."""
 
-from typing import Any
-
+from graph_layer import layer_of
 from graph_picture import picture
 
-from callnext import Agent, Next, Request, Text, Updates, collect
+from callnext import Agent, Next, Request
 from callnext.models.scripted import Reply
 from callnext_tutor.checking.work import Work
 from callnext_tutor.demo import emit, say
@@ -14,20 +13,7 @@ from callnext_tutor.play.chat import Chat
 
 
 def build_agent(work: Work, model: Next) -> Agent:
-    async def your_graph(request: Request, call_next: Next) -> Updates:
-        async def generate(state: dict[str, Any]) -> dict[str, str]:
-            text = f"{state['prompt']}\n{state.get('feedback') or ''}".strip()
-            response = await collect(call_next(request.replace(text=text)))
-            return {"reply": response.text}
-
-        state = {"prompt": request.text}
-        async for step in work.build_graph(generate).astream(state):
-            node, changes = step.popitem()
-            print(f"{node} returned {changes or {}}")
-            state |= changes or {}
-        yield Text(state.get("reply", ""))
-
-    return Agent(model, instructions=INSTRUCTIONS, middleware=[your_graph])
+    return Agent(model, instructions=INSTRUCTIONS, middleware=[layer_of(work)])
 
 
 def script(request: Request) -> Reply:
