@@ -87,5 +87,6 @@ def test_the_tutor_names_no_lesson():
     ]
 
 
-def test_the_example_in_the_reference_runs():
+def test_the_examples_in_the_reference_run():
     assert not runpy.run_path(ROOT / "docs/quickstart.py")["response"].refused
+    assert runpy.run_path(ROOT / "docs/approval.py")["model"].calls == 2
