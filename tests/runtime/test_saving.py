@@ -89,6 +89,7 @@ def test_the_dict_and_the_session_share_nothing():
         (lambda data: data | {"messages": [{"role": "user", "txt": "Hi"}]}, "messages.0.txt"),
         (lambda data: data | {"messages": data["messages"][:2]}, "no message waits"),
         (lambda data: data | {"pending": data["pending"] * 2}, "pending.1"),
+        (lambda data: data | {"messages": [{"role": "user"}]}, "messages.0.text"),
         (lambda data: data | {"state": []}, "damaged at state"),
         (lambda data: {"format": 1}, "damaged at messages"),
     ],
