@@ -1,8 +1,11 @@
+import ast
 import asyncio
 
 from callnext import ModelError, Refusal, Stop, Text, Usage, collect, compose
 from callnext.clock import run_on_fake_clock
 from callnext.testing import FakeNext, request_for
+from callnext_tutor.checking import rules
+from callnext_tutor.checking.work import source_of
 
 RESTING = "The help desk is having trouble. Please try again in a minute."
 REPLIES = {
@@ -55,7 +58,7 @@ def rests_after(work, *story):
             "A resting breaker yields one Refusal(RESTING)."
         )
         assert not (fake.calls and response.refused), (
-            f"{told(story)} Your breaker refused the next call, but it also called next. "
+            f"{told(story)} Your breaker refused the next call, but it also used `call_next`. "
             "Is there a `return` after the `yield`?"
         )
         return response.refused
@@ -68,14 +71,32 @@ def told(story):
     return f"In turn: {'; '.join(events)}."
 
 
+def or_in_except(work):
+    """Python accepts `except A or B`, and the slip shows only as a wrong count."""
+    for node in ast.walk(ast.parse(source_of(work).text)):
+        if isinstance(node, ast.ExceptHandler) and isinstance(
+            node.type, ast.BoolOp
+        ):
+            names = [ast.unparse(each) for each in node.type.values]
+            return (
+                f"On line {node.lineno}, `except {ast.unparse(node.type)}` catches only one of "
+                f"them, because Python works out that expression first. Write a tuple: "
+                f"`except ({', '.join(names)})`."
+            )
+    return ""
+
+
 def test_rests_after_three(work):
     """Three failures in a row start a rest, and two do not"""
+    advice = or_in_except(work) or (
+        "Count each such failure on `self`, and clear the count only when a reply has ended. "
+        "To rest, note the time with now(). A sleep would use up the rest inside the failing call."
+    )
     for failure in ("busy", "a timeout", "half an answer, then busy"):
         story = [failure] * 3
         assert rests_after(work, *story), (
             f"{told(story)} Your breaker let the next call through, and should refuse it. "
-            "Count each such failure on `self`, and clear the count only when a reply has ended. "
-            "To rest, note the time with now(). A sleep would use up the rest inside the failing call."
+            + advice
         )
         assert not rests_after(work, *story[:2]), (
             f"{told(story[:2])} A new breaker then refused a call, before LIMIT was reached. "
@@ -92,7 +113,7 @@ def test_starts_awake(work):
 
     assert not run_on_fake_clock(first_call()).refused, (
         "A new breaker refused its first call, while now() was 0. A clock can start there, "
-        "so 0 cannot stand for long ago. Keep the time at which the rest ends, and rest only while now() < that."
+        "so 0 does not mean a long time ago. Keep the time at which the rest ends, and rest only while now() < that."
     )
 
 
@@ -115,15 +136,17 @@ def test_is_transparent(work):
     reply = REPLIES["an answer"]
     got, _ = run_on_fake_clock(read(FakeNext(*reply)))
     assert got == list(zip(reply, (1, 2, 3), strict=True)), (
-        f"Next gave {list(reply)}. Your breaker lost, changed or held back some of them. "
+        f"`call_next` gave {list(reply)}. Your breaker lost, changed or held back some of them. "
         "Yield each update inside the loop."
     )
     for name in ("busy", "a timeout", "a prompt too long"):
         _, error = run_on_fake_clock(read(fake := FakeNext(*REPLIES[name])))
         assert error and fake.calls == 1, (
-            f"Next raised {fake.reply[0]!r}. Your breaker swallowed it or tried again. "
-            "Call next once, and end the `except` block with `raise`."
+            f"`call_next` raised {fake.reply[0]!r}. Your breaker swallowed it or tried again. "
+            "Use `call_next` once, and end the `except` block with `raise`."
         )
+    rules.passes_errors_on(work.Breaker(), "Hi")
+    rules.lets_the_reader_leave(work.Breaker(), "Hi")
 
 
 def test_success_clears(work):
@@ -160,7 +183,7 @@ def test_rest_ends(work):
     story = ["busy", "busy", SLOW, 1]
     assert rests_after(work, *story), (
         f"{told(story)} Your breaker let the next call through. The rest starts when the call "
-        "fails, so read now() then, and not before you call next."
+        "fails, so read now() then, and not before the loop."
     )
     story = [*down, 31]
     assert not rests_after(work, *story), (
@@ -169,7 +192,7 @@ def test_rest_ends(work):
     )
     assert not rests_after(work, *down, 20, "an answer", 11), (
         "Your breaker refused a call 20 s into its rest, and was still resting at 31 s. "
-        "A refusal is no failure, so it must not move the end of the rest."
+        "A refusal is not a failure, so it must not move the end of the rest."
     )
 
 

@@ -12,13 +12,15 @@ class Breaker:
     """A layer for the model seam, shared by every run.
 
     A transient ModelError or a TimeoutError counts as a failure. A call that
-    ends with no exception sets the count to 0. Other exceptions leave it be.
+    ends with no exception sets the count to 0. Other exceptions leave it as
+    it is, and so does a reader who leaves early.
 
     When a failure brings the count to LIMIT or more, rest for REST seconds:
-    yield Refusal(RESTING), and do not call next. You may ignore a call that is
-    still under way when a rest begins.
+    yield Refusal(RESTING), and do not use call_next. You may ignore a call
+    that is still under way when a rest begins.
 
-    Otherwise pass on every update as it comes, and every exception.
+    Otherwise pass on every update as it comes, and every exception
+    unchanged.
     """
 
     def __init__(self) -> None:

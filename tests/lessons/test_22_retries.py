@@ -5,7 +5,9 @@ from callnext.clock import run_on_fake_clock
 from callnext.models import ScriptedModel
 from callnext.testing import FakeNext
 from callnext_tutor.helpdesk import HelpDesk, help_desk
+from kit import COURSE, judged, performed
 
+LESSON = COURSE.find("22")
 BUSY = ModelError("busy", transient=True)
 
 
@@ -29,3 +31,16 @@ async def test_the_seam_decides_how_often_a_refund_is_paid(demo, seam, refunds):
     desk, model = HelpDesk(), ScriptedModel(help_desk, BUSY, help_desk)
     await Agent(model, tools=desk.tools, **{seam: [demo.hasty]}).run("Refund BK-104233.")
     assert len(desk.refunds) == refunds
+
+
+@pytest.mark.parametrize("slip", ["ModelError or TimeoutError", "TimeoutError or ModelError"])
+def test_an_or_in_an_except_is_named(slip):
+    answer = LESSON.read("solution.py").replace("(ModelError, TimeoutError)", slip)
+    assert f"`except {slip}` catches only one" in judged(LESSON, answer).results[0].message
+
+
+@pytest.mark.parametrize(("last", "rests"), [("Wait 29", True), ("Wait 31", False)])
+def test_the_chats_clock_lasts_from_prompt_to_prompt(last, rests):
+    prompts = ["Wait 100 for the outage", last]
+    outcome = performed("chat", LESSON, LESSON.read("solution.py"), text=prompts)
+    assert ("having trouble" in repr(outcome.blocks)) == rests
