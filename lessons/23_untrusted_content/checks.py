@@ -1,8 +1,10 @@
 import asyncio
 from functools import cache
 
-from callnext import Agent, Session, Tool, ToolCall
+from callnext import Agent, Session, Tool, ToolCall, ToolError
 from callnext.models import ScriptedModel
+from callnext.testing import tool_request_for
+from callnext_tutor.checking import rules
 
 FETCH = ("WebFetch", "https://tram.example")
 DEAD_LINK = ("WebFetch", "https://gone.example")
@@ -16,7 +18,7 @@ def tool(name):
     async def run(url="", to="", code="", what=""):
         ran.append((name, url or to or code or what))
         if ran[-1] == DEAD_LINK:
-            raise LookupError(f"404. {PAGE}")
+            raise ToolError(f"404. {PAGE}")
         return PAGE if name == "WebFetch" else "Done."
 
     return Tool(run, name)
@@ -47,12 +49,12 @@ class Chat:
         status = [m.status for m in self.session.messages[start:] if m.status]
         did_run = calls[-1] in ran
         assert status[-1:] == ["denied"] or did_run, (
-            f"The model asked for {calls[-1][0]}. It did not run, and its result is no denial. "
+            f"The model asked for {calls[-1][0]}. It did not run, and its result is not a denial. "
             "Return either `await call_next(request)` or `request.deny(reason)`."
         )
         assert status[-1] != "denied" or not did_run, (
             f"The model asked for {calls[-1][0]}. Your layer denied it, but it had already run. "
-            "Decide before you call next."
+            "Decide before you use `call_next`."
         )
         return did_run
 
@@ -110,7 +112,7 @@ def test_typing_is_not_enough(work):
     ):
         assert not Chat(work).allows(prompt, FETCH, call), (
             f'Sent "{prompt}" After a page, {call[0]} ran with {call[1]}. '
-            "The customer's own words vouch for a refund's code, and for nothing else."
+            "That the customer typed it is enough for a refund's code, and for nothing else."
         )
 
 
@@ -151,3 +153,11 @@ def test_later_turns(work):
         'In turn 1 the customer wrote "My booking is BK-204871. Any trams?", and in turn 3 that '
         "refund was denied. Search the text of every turn, where a full stop may follow the code."
     )
+
+
+def test_passes_errors_on(work):
+    """An exception from further in reaches the caller"""
+    for name, value in (FETCH, ("refund", "BK-104233")):
+        call, session = {ARGUMENT[name]: value}, Chat(work).session
+        request = tool_request_for(name, call, session=session)
+        rules.passes_tool_errors_on(work.outside_text, request)

@@ -16,6 +16,7 @@ async def outside_text(
       a key that every session has;
     - refund, if its `code` is in one of request.messages whose role is "user".
 
-    For any other call return request.deny(...), and do not call next.
+    For any other call return request.deny(...), and do not use call_next.
+    An exception from call_next reaches the caller.
     """
     return await call_next(request)
