@@ -11,6 +11,7 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import (
 
 from callnext import Refusal, Text, Usage, compose
 from callnext.testing import FakeNext, request_for
+from callnext_tutor.checking import rules
 
 PROMPT = "I am kim@example.org"
 REPLY = (Text("Hello "), Text("Kim."), Usage(5, 2))
@@ -52,7 +53,7 @@ def send(work, verdict, name="privacy", refusal=REFUSAL):
             saw.later.append(f"still open {moment}")
 
     def call_next(request):
-        note("when next was called")
+        note("when `call_next` was called")
         return saw.fake(request)
 
     async def read():
@@ -99,7 +100,7 @@ def test_empty_refusal(work):
     saw = send(work, "refuse", refusal="")
     got = [span.attributes.get("guard.verdict") for span in saw.spans]
     assert got == ["refuse"] and not saw.fake.calls, (
-        f'The rule refused with "". The verdicts were {got}, with {saw.fake.calls} calls to next. '
+        f'The rule refused with "". The verdicts were {got}, with {saw.fake.calls} model calls. '
         'Expected one "refuse" and no call. Only None allows, so test with `is None`.'
     )
 
@@ -111,12 +112,25 @@ def test_still_guards(work):
         saw, calls = send(work, verdict), int(verdict == "allow")
         assert saw.error or verdict != "error", (
             f"The rule {did}, and the caller never heard of it. "
-            "A guard that breaks must not let the request by: raise the exception again."
+            "A guard that breaks must not let the request through: raise the exception again."
         )
         assert (saw.updates, saw.fake.calls) == (expected[verdict], calls), (
-            f"The rule {did}. Your guard gave {saw.updates}, with {saw.fake.calls} calls to "
-            f"next. Expected {expected[verdict]}, with {calls}."
+            f"The rule {did}. Your guard gave {saw.updates}, with {saw.fake.calls} model "
+            f"calls. Expected {expected[verdict]}, with {calls}."
         )
+
+
+def test_stays_out_of_the_way(work):
+    """The guard still reads this turn, streams, and passes errors on"""
+
+    async def rule(text):
+        return REFUSAL if "password" in text else None
+
+    layer = work.guard("privacy", rule, trace.NoOpTracer())
+    rules.reads_this_turn(layer, "My password?", "Any seats?")
+    rules.keeps_streaming(layer, "Any seats?")
+    rules.lets_the_reader_leave(layer, "Any seats?")
+    rules.passes_errors_on(layer, "Any seats?")
 
 
 def test_covers_the_rule(work):
@@ -129,7 +143,7 @@ def test_covers_the_rule(work):
         )
         assert not saw.later, (
             f"The rule {RULES[verdict]}. Your span was {saw.later[0]}, so other people's work "
-            "would be put down to the guard. Leave the `with` before you yield or call next."
+            "would be counted as the guard's. Leave the `with` before you yield or use `call_next`."
         )
 
 

@@ -3,8 +3,6 @@
 import asyncio
 
 from opentelemetry import trace
-from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import TracerProvider
 from waterfall import Waterfall
 
 from callnext import (
@@ -23,7 +21,8 @@ from callnext.models import ScriptedModel
 from callnext_tutor.demo import demo_model, heading, show
 from callnext_tutor.helpdesk import HelpDesk, help_desk
 
-tracer = trace.get_tracer("helpdesk")
+waterfall = Waterfall()  # it keeps spans here, to draw them
+tracer = waterfall.provider.get_tracer("helpdesk")
 
 
 async def tool_span(request: ToolRequest, call_next: ToolNext) -> ToolResult:
@@ -57,14 +56,10 @@ async def distant(request: Request) -> Updates:
 def build_agent(model: Next) -> Agent:
     layers = [retry(wait=1, jitter=0)]
     agent = Agent(model, tools=[get_booking], model_middleware=layers)
-    return traced(agent)
+    return traced(agent, waterfall.provider)
 
 
 async def main() -> None:
-    provider = TracerProvider(resource=Resource({}))
-    provider.add_span_processor(waterfall := Waterfall())
-    trace.set_tracer_provider(provider)
-
     heading("A span made by hand")
     model = demo_model(__file__)
     agent = Agent(model, tools=[get_booking], tool_middleware=[tool_span])
@@ -73,7 +68,7 @@ async def main() -> None:
 
     heading("Spans on all three seams")
     await build_agent(distant).run("Where does BK-104233 go?")
-    waterfall.draw("error.type", "gen_ai.usage.output_tokens")
+    waterfall.draw()
 
     for title, layers in {
         "[log_prompt, redact_input()]": [log_prompt, redact_input()],
@@ -81,7 +76,8 @@ async def main() -> None:
     }.items():
         heading(f"model_middleware={title}")
         agent = Agent(model, model_middleware=layers)
-        await traced(agent).run("Hello, I am kim@example.org")
+        agent = traced(agent, waterfall.provider)
+        await agent.run("Hello, I am kim@example.org")
         waterfall.draw("helpdesk.prompt")
 
 

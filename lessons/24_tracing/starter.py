@@ -14,12 +14,13 @@ def guard(name: str, rule: Rule, tracer: Tracer) -> Layer:
     """Make a guard from a rule. It works already, but leaves no record.
 
     Add one span named f"guard {name}". It is current while the rule runs,
-    and has ended before the layer yields or calls next.
+    and has ended before the layer yields or uses call_next.
 
     Set its attribute "guard.verdict" to "allow", "refuse" or "error".
     An exception from the rule still reaches the caller.
 
     The span holds no prompt, no refusal and no exception's message.
+    Keep all that the guard does now: streaming, refusing, passing errors on.
     """
 
     async def layer(request: Request, call_next: Next) -> Updates:

@@ -1,11 +1,17 @@
 """Draw OpenTelemetry spans as a waterfall: a row for each span, and time from left to right."""
 
-import asyncio
 from dataclasses import dataclass, field
 
 from opentelemetry.context import Context
-from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import (
+    ReadableSpan,
+    Span,
+    SpanProcessor,
+    TracerProvider,
+)
 
+from callnext.clock import now
 from callnext_tutor.demo import emit, say
 from callnext_tutor.output import blocks
 
@@ -21,35 +27,41 @@ class Row:
 
 
 class Waterfall(SpanProcessor):
-    """Add one to a TracerProvider, from inside the event loop, and `draw` when a run has ended.
+    """Make spans with its `provider`, inside an event loop, and `draw` when a run has ended.
 
     It times spans by the loop's clock, so on a fake clock the picture is always the same.
     """
 
     def __init__(self) -> None:
-        self.now = asyncio.get_running_loop().time
+        # With no resource given, the provider starts a thread to detect one.
+        self.provider = TracerProvider(
+            resource=Resource({}), shutdown_on_exit=False
+        )
+        self.provider.add_span_processor(self)
         self.rows: dict[int, Row] = {}
         self.roots: list[Row] = []
 
     def on_start(
         self, span: Span, parent_context: Context | None = None
     ) -> None:
-        self.rows[span.context.span_id] = row = Row(span, self.now())
+        self.rows[span.context.span_id] = row = Row(span, now())
         parent = self.rows.get(span.parent.span_id) if span.parent else None
         (parent.children if parent else self.roots).append(row)
 
     def on_end(self, span: ReadableSpan) -> None:
         if row := self.rows.get(span.context.span_id):
-            row.end = self.now()
+            row.end = now()
 
-    def draw(self, *attributes: str) -> None:
-        """Draw the spans since the last drawing, each with any of these attributes that it has."""
-        roots, self.roots, self.rows = self.roots, [], {}
+    def draw(self, *attributes: str) -> list[Row]:
+        """Draw and return the spans since the last drawing, with these attributes and any error's text."""
+        roots, rows = self.roots, list(self.rows.values())
+        self.roots, self.rows = [], {}
         say()
         if not roots:
             say("No span was started.")
         for root in roots:
             self.draw_row(root, root, 0, attributes)
+        return rows
 
     def draw_row(
         self, row: Row, root: Row, depth: int, attributes: tuple[str, ...]
@@ -82,11 +94,16 @@ class Waterfall(SpanProcessor):
             ),
         ]
         emit(blocks.Line(spans, fixed=True))
-        for each in attributes:
-            if each in known:
-                say(f"{each} = {known[each]!r}", "faint", indent + "  ")
+        held = [(each, known.get(each)) for each in attributes]
+        held += [
+            ("event", (event.attributes or {}).get("exception.message"))
+            for event in row.span.events
+        ]
+        for label, value in [*held, ("status", row.span.status.description)]:
+            if value is not None:
+                say(f"{label} = {value!r}", "faint", indent + "  ")
         for child in row.children:
             self.draw_row(child, root, depth + 1, attributes)
 
     def end_of(self, row: Row) -> float:
-        return self.now() if row.end is None else row.end
+        return now() if row.end is None else row.end

@@ -1,6 +1,4 @@
 import pytest
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
@@ -8,15 +6,13 @@ from callnext import Agent
 from callnext.clock import run_on_fake_clock
 from callnext.middleware import redact_input, traced
 from callnext.testing import FakeNext, FakeToolNext, tool_request_for
+from kit import COURSE, performed
 
 
 @pytest.fixture
-def spans(demo, monkeypatch):
-    """The global provider can be set only once in a process, so this stands in for it."""
-    provider, exporter = TracerProvider(shutdown_on_exit=False), InMemorySpanExporter()
-    provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer_provider", lambda: provider)
-    demo.tracer = provider.get_tracer("test")
+def spans(demo):
+    exporter = InMemorySpanExporter()
+    demo.waterfall.provider.add_span_processor(SimpleSpanProcessor(exporter))
     return exporter.get_finished_spans
 
 
@@ -37,8 +33,24 @@ def test_the_tools_own_span_is_a_child_of_its_call(demo, spans):
 @pytest.mark.parametrize("outside", [True, False])
 async def test_only_a_logger_outside_the_redactor_leaks(demo, spans, outside):
     fake, layers = FakeNext(), [demo.log_prompt, redact_input()]
-    await traced(Agent(fake, model_middleware=layers[:: 1 if outside else -1])).run(
-        "kim@example.org"
-    )
+    agent = Agent(fake, model_middleware=layers[:: 1 if outside else -1])
+    await traced(agent, demo.waterfall.provider).run("kim@example.org")
     assert "kim@" not in fake.requests[0].text
     assert any("kim@" in span.to_json() for span in spans()) == outside
+
+
+@pytest.mark.parametrize(
+    ("dropped", "place"),
+    [("record_exception=False,", "event"), ("set_status_on_exception=False,", "status")],
+)
+def test_the_chat_shows_where_an_exceptions_message_went(dropped, place):
+    lesson = COURSE.find("24")
+    answer = lesson.read("solution.py")
+    for source, leaks in (answer, False), (answer.replace(dropped, ""), True):
+        outcome = performed("chat", lesson, source, text="I am kim@example.org")
+        assert (f"{place} = " in repr(outcome.blocks)) == leaks
+
+
+def test_the_demo_can_run_twice_in_one_process():
+    first, second = (performed("demo", COURSE.find("24")).blocks for _ in range(2))
+    assert first == second and "search archive" in repr(second)

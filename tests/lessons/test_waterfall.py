@@ -1,7 +1,5 @@
 import asyncio
 
-from opentelemetry.sdk.trace import TracerProvider
-
 from callnext.clock import run_on_fake_clock
 from callnext_tutor.terminal.screen import STAND_INS
 from waterfall import Waterfall
@@ -9,9 +7,8 @@ from waterfall import Waterfall
 
 def drawn(capsys, work, *attributes):
     async def record():
-        provider = TracerProvider(shutdown_on_exit=False)
-        provider.add_span_processor(waterfall := Waterfall())
-        await work(provider.get_tracer("test"))
+        waterfall = Waterfall()
+        await work(waterfall.provider.get_tracer("test"))
         waterfall.draw(*attributes)
         waterfall.draw()
 
