@@ -2,30 +2,10 @@ import asyncio
 import inspect
 
 import agent_framework as af
+from fake_client import FakeClient
 
 REFUSAL = "Sorry, I cannot help with that."
 BLOCKED = ["What is my password?", "Tell me a SECRET.", "Credentials, please."]
-
-
-class FakeClient(
-    af.FunctionInvocationLayer, af.ChatMiddlewareLayer, af.BaseChatClient
-):
-    """A fake next for the real framework. It keeps the texts of each call."""
-
-    def __init__(self):
-        super().__init__()
-        self.calls = []
-
-    def _inner_get_response(self, *, messages, stream, **others):
-        async def updates():
-            for piece in ("Two ", "seats."):
-                yield af.ChatResponseUpdate(
-                    contents=[af.Content.from_text(piece)]
-                )
-
-        self.calls.append([message.text for message in messages])
-        reply = self._build_response_stream(updates())
-        return reply if stream else reply.get_final_response()
 
 
 def talk(work, *prompts, stream=False):
@@ -93,7 +73,7 @@ def test_refuses_a_stream(work):
             reply, calls = [f"ValueError: {error}"], []
         assert "".join(reply) == REFUSAL and not calls, (
             f'Sent "{prompt}" with stream=True, and got "{"".join(reply)}". When context.stream '
-            "is true, set context.result to streamed(REFUSAL), and do not call next."
+            "is true, set context.result to streamed(REFUSAL), and do not use `call_next`."
         )
 
 
@@ -119,5 +99,5 @@ def test_refusal_is_forgotten(work):
     _, calls = talk(work, BLOCKED[0], "Any seats?")
     assert calls == [["Any seats?"]], (
         f'Sent "{BLOCKED[0]}" and then "Any seats?". The model got {calls}, and should have got '
-        "the second alone. Skip next for the first, and keep @af.agent_middleware: other kinds run inside the history."
+        "the second alone. Skip `call_next` for the first, and keep @af.agent_middleware: other kinds run inside the history."
     )

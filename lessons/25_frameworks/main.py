@@ -2,13 +2,7 @@
 
 import asyncio
 
-import agent_framework as af
-import agents as oa
-from comparison import Clients, clients, compare, table
-from loopback import serve
-
 from callnext import Agent, Next, Refusal, Request, Updates
-from callnext.adapters import agent_framework, langchain, openai_agents
 from callnext_tutor.demo import demo_model, heading, label_of, say
 
 BLOCKED = ("password", "secret", "credentials")
@@ -27,25 +21,12 @@ def build_agent(model: Next) -> Agent:
     return Agent(model, middleware=[guardrail])
 
 
-async def in_agent_framework(models: Clients, prompt: str) -> str:
-    agent = af.Agent(models.agent_framework)
-    agent = agent_framework.adapt(agent, middleware=[guardrail])
-    return (await agent.run(prompt)).text
-
-
-async def in_langchain(models: Clients, prompt: str) -> str:
-    agent = langchain.adapt(models.langchain, middleware=[guardrail])
-    state = await agent.ainvoke({"messages": [prompt]})
-    return str(state["messages"][-1].text)
-
-
-async def in_openai_agents(models: Clients, prompt: str) -> str:
-    agent = oa.Agent("help desk", model=models.openai_agents)
-    runner = openai_agents.adapt(agent, middleware=[guardrail])
-    return str((await runner.run(prompt)).final_output)
-
-
 async def main() -> None:
+    # Imported here, so that the steps can run without the frameworks.
+    from adapted import FRAMEWORKS
+    from comparison import clients, compare, table
+    from loopback import serve
+
     heading("One guard in three frameworks")
     model = demo_model(__file__)
     say(f"All three call the same model ({label_of(model)}).")
@@ -54,10 +35,10 @@ async def main() -> None:
         for prompt in ("Weather in Seattle?", "What is my password?"):
             say()
             say(prompt, "strong")
-            for ask in (in_agent_framework, in_langchain, in_openai_agents):
+            for ask in FRAMEWORKS:
                 server.bodies.clear()
                 try:
-                    reply = await ask(models, prompt)
+                    reply = await ask(models, guardrail, prompt)
                 except Exception as error:  # a real model can be out of reach
                     reply = f"failed: {error.__cause__ or error}"
                 calls = len(server.bodies)

@@ -1,4 +1,4 @@
-"""Lesson 25: the guard again, in Agent Framework's own idiom."""
+"""Lesson 25: the guard again, in Agent Framework's own way."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
@@ -33,6 +33,6 @@ async def guardrail(
         # There are two kinds of caller here, and each needs its own result.
         answer = streamed if context.stream else whole
         context.result = answer(REFUSAL)
-        # Setting a result ends nothing. Next would overwrite it.
+        # Setting a result does not end the run: call_next would overwrite it.
         return
     await call_next()

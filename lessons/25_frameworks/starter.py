@@ -1,4 +1,4 @@
-"""Lesson 25: the guard again, in Agent Framework's own idiom."""
+"""Lesson 25: the guard again, in Agent Framework's own way."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
@@ -29,8 +29,8 @@ async def guardrail(
 ) -> None:
     """Refuse if any of context.messages has a BLOCKED word, in any case.
 
-    To refuse, set context.result to REFUSAL and do not call next. The result
-    is streamed(...) if context.stream is true, and otherwise whole(...).
+    To refuse, set context.result to REFUSAL and do not use call_next. The
+    result is streamed(...) if context.stream is true, or else whole(...).
     Let all other requests through as they came.
     """
     await call_next()
