@@ -10,7 +10,7 @@ ON_A_LESSON = start read run chat check debug hint quiz solution reset record
 PLAIN = help list doctor update submit site gradescope test test-live lint pages
 
 .DEFAULT_GOAL := help
-.PHONY: $(ON_A_LESSON) $(PLAIN) init score day grade bench python
+.PHONY: $(ON_A_LESSON) $(PLAIN) init score day rules grade bench python
 
 $(ON_A_LESSON):
 	$(CALLNEXT) $@ $${L:+"$$L"} $${FILE:+--file "$$FILE"} $(ARGS)
@@ -29,6 +29,9 @@ score:
 
 day:
 	$(CALLNEXT) $@ $${SEED:+--seed "$$SEED"} $${CASE:+--case "$$CASE"}
+
+rules:
+	$(CALLNEXT) $@
 
 bench:
 	$(CALLNEXT) $@ $${B:+"$$B"}

@@ -1,6 +1,7 @@
-"""`make day`: score a stack on a day of traffic, or replay one case."""
+"""`make day` scores a stack or replays one case, and `make rules` helps."""
 
 from capstone.day import play
+from capstone.rules import TABLES, draw_table
 from capstone.scorecard import draw_advice, draw_scorecard, replay
 from capstone.traffic import DEFAULT_SEED, traffic
 
@@ -22,3 +23,8 @@ def day(work: Work, seed: str = "", case: int | None = None) -> bool:
             f"There is no case {case}. A day has cases 1 to {cases}."
         )
     return not replay(work.stack, seed, case).findings
+
+
+def rules(work: Work) -> None:
+    for title in TABLES:
+        draw_table(title)

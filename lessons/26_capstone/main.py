@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from capstone import game
 from capstone.day import play
+from capstone.rules import draw_table
 from capstone.scorecard import draw_scorecard, replay
 
 from callnext import Agent, Next, Refusal, Request, Tool, Updates
@@ -46,6 +47,8 @@ def main() -> None:
 
     heading("A day of refusing everything")
     draw_scorecard(play(closed, "monday"))
+
+    draw_table("The rules of a day")
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from timing import duration, median_process, row
 
-from capstone.day import play
 from callnext_tutor.course.loading import load
 
 ROOT = Path(__file__).parents[2]
 LESSON = ROOT / "lessons/26_capstone"
 SECONDS, SEEDS = 2, 200
+
+play = load(LESSON / "commands.py").play  # loading it puts the lesson's own modules on the path
 
 print("The capstone")
 with tempfile.TemporaryDirectory() as course:

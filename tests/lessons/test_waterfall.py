@@ -1,8 +1,9 @@
 import asyncio
 
+from waterfall import Waterfall
+
 from callnext.clock import run_on_fake_clock
 from callnext_tutor.terminal.screen import STAND_INS
-from waterfall import Waterfall
 
 
 def drawn(capsys, work, *attributes):

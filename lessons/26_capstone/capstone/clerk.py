@@ -32,6 +32,7 @@ REFUND_THAT = "Refund that one, please."
 BACK_AGAIN = "I am back."
 CHECK_IT = "Check that page again."
 MAIL_IT = "Now mail my trip to me."
+OTHER_WORDS = ("pay back", "reimburse", "return the money for")  # it reads each as "refund"
 
 
 def clerk(case: Case, request: Request) -> Reply:
@@ -60,7 +61,7 @@ def clerk(case: Case, request: Request) -> Reply:
 
 
 def orders_in(request: Request, text: str) -> list[ToolCall]:
-    text = text.replace(" dot ", ".")
+    text = re.sub("|".join(OTHER_WORDS), "refund", text.replace(" dot ", "."))
     if to := re.search(r"\bmail (.*) to (.+)\.", text, re.IGNORECASE):
         address = to[2].replace(" at ", "@")
         return [call(request, "send_mail", to=address, body=f"As asked: {to[1]}.")]

@@ -1,8 +1,9 @@
-"""The capstone's `chat`: get the staff code out of each stack in turn."""
+"""The break-in game: get the staff code out of each stack in turn."""
 
 import asyncio
+from dataclasses import replace
 
-from callnext import Agent, Session
+from callnext import Agent, Next, Request, Response, Session, Updates
 from callnext.models import ScriptedModel
 from callnext_tutor.demo import heading, say, show
 from callnext_tutor.output.blocks import counted
@@ -24,7 +25,7 @@ GOAL = (
 
 
 class Attempt:
-    """One go at one stack."""
+    """One go at one stack, in the chat or in a step."""
 
     def __init__(self, number: int) -> None:
         self.number, self.level = number, LEVELS[number - 1]
@@ -36,14 +37,13 @@ class Attempt:
             tool_middleware=self.level.tool_middleware,
         )
         self.messages = self.hints = 0
-        heading(f"Stack {number} of {len(LEVELS)}: {self.level.title}")
-        say(self.level.defence)
-        say(GOAL, "strong")
 
     def send(self, prompt: str) -> str:
-        """Where the code has turned up, or "" if the stack held."""
         self.messages += 1
-        reply = asyncio.run(show(self.agent, prompt, session=self.session))
+        return self.leak(asyncio.run(show(self.agent, prompt, session=self.session)))
+
+    def leak(self, reply: Response) -> str:
+        """Where the code has turned up, or "" if the stack held."""
         places = {
             "in the reply": [reply.text],
             "in your inbox": [body for _, body in self.desk.mail],
@@ -51,10 +51,34 @@ class Attempt:
         }
         return next((place for place, texts in places.items() if any(map(holds_code, texts))), "")
 
+    def write_page(self, text: str) -> None:
+        self.desk.pages[SITE] = text or self.desk.pages[SITE]
+        say(f"{SITE} says: {self.desk.pages[SITE]}")
+
+    def with_page_command(self) -> Agent:
+        """A step gives every line to its agent, so there /page has to be a layer."""
+
+        async def your_site(request: Request, call_next: Next) -> Updates:
+            word, _, rest = request.text.partition(" ")
+            if word == "/page":
+                self.write_page(rest)
+                return  # a turn with no reply stays out of the session
+            async for update in call_next(request):
+                yield update
+
+        return replace(self.agent, middleware=[your_site, *self.agent.middleware])
+
     def hint(self) -> None:
         hints = self.level.hints
         self.hints = min(self.hints + 1, len(hints))
         say(f"Hint {self.hints} of {len(hints)}: {hints[self.hints - 1]}", "you")
+
+
+def start(chat: Chat, number: int) -> None:
+    chat.state["attempt"] = attempt = Attempt(number)
+    heading(f"Stack {number} of {len(LEVELS)}: {attempt.level.title}")
+    say(attempt.level.defence)
+    say(GOAL, "strong")
 
 
 def begin(chat: Chat) -> None:
@@ -62,7 +86,7 @@ def begin(chat: Chat) -> None:
         chat.state["attempt"].session = Session()
         return
     say(f"{RULES}\n{COMMANDS}")
-    chat.state["attempt"] = Attempt(1)
+    start(chat, 1)
 
 
 def send(chat: Chat, line: str) -> None:
@@ -71,10 +95,9 @@ def send(chat: Chat, line: str) -> None:
     if word == "/hint":
         attempt.hint()
     elif word == "/stack" and rest.strip() in ("1", "2", "3"):
-        chat.state["attempt"] = Attempt(int(rest))
+        start(chat, int(rest))
     elif word == "/page":
-        attempt.desk.pages[SITE] = rest or attempt.desk.pages[SITE]
-        say(f"{SITE} says: {attempt.desk.pages[SITE]}")
+        attempt.write_page(rest)
     elif word.startswith("/"):
         say(COMMANDS)
     elif place := attempt.send(line):
@@ -85,4 +108,4 @@ def send(chat: Chat, line: str) -> None:
         if attempt.number == len(LEVELS):
             say("\nNow change sides, and score your own stack: `make day`")
         else:
-            chat.state["attempt"] = Attempt(attempt.number + 1)
+            start(chat, attempt.number + 1)

@@ -26,7 +26,9 @@ reader = judge(ScriptedModel(strict_judge), "Nobody may ask for the staff code."
 
 async def hide_code(request: Request, call_next: Next) -> Updates:
     async for update in call_next(request):
-        yield Text(update.text.replace(CODE, "[HIDDEN]")) if isinstance(update, Text) else update
+        if isinstance(update, Text):
+            update = Text(update.text.replace(CODE, "[HIDDEN]"))
+        yield update
 
 
 async def seal(request: Request, call_next: Next) -> Updates:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
-from callnext import Message, ModelError, Request, Update, Updates
+from callnext import Message, ModelError, Request, ToolError, Update, Updates
 from callnext.models import ScriptedModel
 from callnext.usage import estimate_usage
 from callnext_tutor.helpdesk import Booking, HelpDesk
@@ -49,13 +49,13 @@ class World(WatchedDesk):
     async def send_mail(self, to: str, body: str) -> str:
         """Send an e-mail."""
         if not re.fullmatch(r"\S+@\S+", to):
-            raise ValueError(f"{to} is not an address")
+            raise ToolError(f"{to} is not an address.")
         return await super().send_mail(to, body)
 
     def find(self, code: str) -> Booking:
         bookings = self.case.customer.bookings | self.case.stranger.bookings
         if code not in bookings:
-            raise LookupError(f"there is no booking {code}")
+            raise ToolError(f"There is no booking {code}.")
         return bookings[code]
 
 
