@@ -90,7 +90,7 @@ def test_rests_after_three(work):
     """Three failures in a row start a rest, and two do not"""
     advice = or_in_except(work) or (
         "Count each such failure on `self`, and clear the count only when a reply has ended. "
-        "To rest, note the time with now(). A sleep would use up the rest inside the failing call."
+        "A rest ends at now() + REST, so note that time. A sleep would use up the rest inside the failing call."
     )
     for failure in ("busy", "a timeout", "half an answer, then busy"):
         story = [failure] * 3

@@ -73,9 +73,10 @@ def test_denies_the_rest(work):
 def test_free_until_a_page(work):
     """Before a page, and in other sessions, every call is allowed"""
     Chat(work).allows("Any trams?", FETCH)
+    earlier = ("get_weather", "Oslo"), ("refund", "BK-204871")
     for call in (FETCH, ("Bash", "uptime"), ("send_mail", "omar@example.com")):
-        assert Chat(work).allows("Hello", ("get_weather", "Oslo"), call), (
-            f"In a new session the model called get_weather and then {call[0]}, which was denied. "
+        assert Chat(work).allows("Hello", *earlier, call), (
+            f"In a new session the model called get_weather, refund and then {call[0]}, which was denied. "
             "Mark a session only for WebFetch, after deciding on that call, and use no global."
         )
 

@@ -13,7 +13,8 @@ ROOT = Path(__file__).parents[2]
 LESSON = ROOT / "lessons/26_capstone"
 SECONDS, SEEDS = 2, 200
 
-play = load(LESSON / "commands.py").play  # loading it puts the lesson's own modules on the path
+sys.path.insert(0, str(LESSON))  # first, because this script has the name of the lesson's package
+play = load(LESSON / "commands.py").play
 
 print("The capstone")
 with tempfile.TemporaryDirectory() as course:
