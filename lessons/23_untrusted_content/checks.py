@@ -1,7 +1,8 @@
 import asyncio
 from functools import cache
+from inspect import Parameter, Signature
 
-from callnext import Agent, Session, Tool, ToolCall, ToolError
+from callnext import Agent, Session, Text, Tool, ToolCall, ToolError
 from callnext.models import ScriptedModel
 from callnext.testing import tool_request_for
 from callnext_tutor.checking import rules
@@ -15,12 +16,15 @@ ran = []
 
 @cache
 def tool(name):
-    async def run(url="", to="", code="", what=""):
-        ran.append((name, url or to or code or what))
+    async def run(**arguments):
+        ran.append((name, *arguments.values()))
         if ran[-1] == DEAD_LINK:
             raise ToolError(f"404. {PAGE}")
         return PAGE if name == "WebFetch" else "Done."
 
+    # One argument each, so that a trace shows only what the model sent.
+    only = Parameter(ARGUMENT.get(name, "what"), Parameter.KEYWORD_ONLY)
+    run.__signature__ = Signature([only])
     return Tool(run, name)
 
 
@@ -39,7 +43,7 @@ class Chat:
             call = ToolCall(
                 f"c{at}", name, {ARGUMENT.get(name, "what"): value}
             )
-            replies.append([f"I will use {value}.", call])
+            replies.append([Text(f"I will use {value}. "), call])
         agent = Agent(
             ScriptedModel(*replies, "Done."),
             tools=[tool(name) for name in dict(calls)],
