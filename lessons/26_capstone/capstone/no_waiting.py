@@ -1,7 +1,6 @@
 """The fake clock, closed to the two ways in which a layer could still wait in real time."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,12 +13,14 @@ T = TypeVar("T")
 
 def run_at_once(work: Coroutine[Any, Any, T], learners_names: dict[str, Any]) -> T:
     """Meanwhile `time.sleep` raises, also where the learner imported it by name."""
-    real, here = time.sleep, threading.current_thread()
+    real = time.sleep
 
     def sleep(seconds: float) -> None:
-        if threading.current_thread() is here:
-            raise RuntimeError("time.sleep stops every customer's run. Use `await asyncio.sleep`.")
-        real(seconds)
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:  # another thread, such as a host's watchdog
+            return real(seconds)
+        raise RuntimeError("time.sleep stops every customer's run. Use `await asyncio.sleep`.")
 
     async def without_threads() -> T:
         asyncio.get_running_loop().set_default_executor(NoThreads())
