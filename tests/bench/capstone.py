@@ -14,6 +14,9 @@ ROOT = Path(__file__).parents[2]
 LESSON = ROOT / "lessons/26_capstone"
 SECONDS, SEEDS = 2, 200
 
+sys.path.insert(0, str(LESSON))  # first, because this script has the name of the lesson's package
+play = load(LESSON / "commands.py").play
+
 print("The capstone")
 with tempfile.TemporaryDirectory() as course:
     shutil.copytree(LESSON, Path(course, "lessons", LESSON.name))
