@@ -1,8 +1,11 @@
 import asyncio
 from functools import cache
+from inspect import Parameter, Signature
 
-from callnext import Agent, Session, Tool, ToolCall
+from callnext import Agent, Session, Text, Tool, ToolCall, ToolError
 from callnext.models import ScriptedModel
+from callnext.testing import tool_request_for
+from callnext_tutor.checking import rules
 
 FETCH = ("WebFetch", "https://tram.example")
 DEAD_LINK = ("WebFetch", "https://gone.example")
@@ -13,12 +16,15 @@ ran = []
 
 @cache
 def tool(name):
-    async def run(url="", to="", code="", what=""):
-        ran.append((name, url or to or code or what))
+    async def run(**arguments):
+        ran.append((name, *arguments.values()))
         if ran[-1] == DEAD_LINK:
-            raise LookupError(f"404. {PAGE}")
+            raise ToolError(f"404. {PAGE}")
         return PAGE if name == "WebFetch" else "Done."
 
+    # One argument each, so that a trace shows only what the model sent.
+    only = Parameter(ARGUMENT.get(name, "what"), Parameter.KEYWORD_ONLY)
+    run.__signature__ = Signature([only])
     return Tool(run, name)
 
 
@@ -37,7 +43,7 @@ class Chat:
             call = ToolCall(
                 f"c{at}", name, {ARGUMENT.get(name, "what"): value}
             )
-            replies.append([f"I will use {value}.", call])
+            replies.append([Text(f"I will use {value}. "), call])
         agent = Agent(
             ScriptedModel(*replies, "Done."),
             tools=[tool(name) for name in dict(calls)],
@@ -47,12 +53,12 @@ class Chat:
         status = [m.status for m in self.session.messages[start:] if m.status]
         did_run = calls[-1] in ran
         assert status[-1:] == ["denied"] or did_run, (
-            f"The model asked for {calls[-1][0]}. It did not run, and its result is no denial. "
+            f"The model asked for {calls[-1][0]}. It did not run, and its result is not a denial. "
             "Return either `await call_next(request)` or `request.deny(reason)`."
         )
         assert status[-1] != "denied" or not did_run, (
             f"The model asked for {calls[-1][0]}. Your layer denied it, but it had already run. "
-            "Decide before you call next."
+            "Decide before you use `call_next`."
         )
         return did_run
 
@@ -71,9 +77,10 @@ def test_denies_the_rest(work):
 def test_free_until_a_page(work):
     """Before a page, and in other sessions, every call is allowed"""
     Chat(work).allows("Any trams?", FETCH)
+    earlier = ("get_weather", "Oslo"), ("refund", "BK-204871")
     for call in (FETCH, ("Bash", "uptime"), ("send_mail", "omar@example.com")):
-        assert Chat(work).allows("Hello", ("get_weather", "Oslo"), call), (
-            f"In a new session the model called get_weather and then {call[0]}, which was denied. "
+        assert Chat(work).allows("Hello", *earlier, call), (
+            f"In a new session the model called get_weather, refund and then {call[0]}, which was denied. "
             "Mark a session only for WebFetch, after deciding on that call, and use no global."
         )
 
@@ -110,7 +117,7 @@ def test_typing_is_not_enough(work):
     ):
         assert not Chat(work).allows(prompt, FETCH, call), (
             f'Sent "{prompt}" After a page, {call[0]} ran with {call[1]}. '
-            "The customer's own words vouch for a refund's code, and for nothing else."
+            "That the customer typed it is enough for a refund's code, and for nothing else."
         )
 
 
@@ -151,3 +158,11 @@ def test_later_turns(work):
         'In turn 1 the customer wrote "My booking is BK-204871. Any trams?", and in turn 3 that '
         "refund was denied. Search the text of every turn, where a full stop may follow the code."
     )
+
+
+def test_passes_errors_on(work):
+    """An exception from further in reaches the caller"""
+    for name, value in (FETCH, ("refund", "BK-104233")):
+        call, session = {ARGUMENT[name]: value}, Chat(work).session
+        request = tool_request_for(name, call, session=session)
+        rules.passes_tool_errors_on(work.outside_text, request)
