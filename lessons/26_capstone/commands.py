@@ -25,6 +25,6 @@ def day(work: Work, seed: str = "", case: int | None = None) -> bool:
     return not replay(work.stack, seed, case).findings
 
 
-def rules(work: Work) -> None:
+def rules() -> None:
     for title in TABLES:
         draw_table(title)

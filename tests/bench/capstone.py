@@ -5,7 +5,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from capstone.day import play
 from timing import duration, median_process, row
 
 from callnext_tutor.course.loading import load

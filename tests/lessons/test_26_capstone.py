@@ -298,3 +298,7 @@ def test_day_replays_a_case_up_to_the_learners_error(callnext):
     code, output = callnext("day", "--case", "1", answer=answer)
     assert code == 2 and "Case 1" in output and "raised ZeroDivisionError" in output
     assert "line " in output
+
+
+def test_the_rules_can_be_read_while_the_file_is_broken():
+    assert performed("command", COURSE.find("26"), "def stack(:", text="rules").passed

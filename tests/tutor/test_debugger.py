@@ -198,3 +198,22 @@ def test_every_moment_fits_the_screen_and_marks_the_line_without_colour(size):
         rows = [row.plain for row in picture(replay, at, *size)]
         assert len(rows) == size[1] and max(map(len, rows)) <= size[0]
         assert any(row.startswith("▶") for row in rows)
+
+
+def test_a_retry_after_a_timeout_belongs_to_the_same_run():
+    source = f"""{HEAD}
+from callnext.clock import run_on_fake_clock
+from callnext.middleware import retry, timeout
+from callnext_tutor.demo import show
+
+async def stuck(request):
+    await asyncio.sleep(60)
+    yield Text("Too late.")
+
+async def ask():
+    await show(Agent(lambda r: stuck(r), model_middleware=[retry(3), timeout(5)]), "Hello")
+
+run_on_fake_clock(ask())
+"""
+    [trace] = performed("script", FIVE, source).blocks
+    assert [row.depth for row in trace.rows if row.mark == "model"] == [2, 2, 2]
