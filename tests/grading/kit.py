@@ -34,6 +34,7 @@ hints = []
 misconception = "Twice is once."
 ask_the_room = "Why?"
 seconds = 0.3
+seeded = true
 """,
 }
 GRADEBOOK = """\
