@@ -13,8 +13,8 @@ from callnext_tutor.course.lessons import Course
 
 ROOT = Path(__file__).parents[2]
 CALLNEXT = Path(sys.executable).with_name("callnext")
-COMMANDS = ("list", "hint", "read", "quiz", "solution", "chat", "run", "start", "check", "reset")
-ASIDE = ("going_live", "frameworks")  # these import large libraries
+COMMANDS = ("list", "hint", "read", "quiz", "chat", "run", "start", "check", "debug", "reset")
+ASIDE = ("going_live", "frameworks", "serving")  # these import large libraries
 
 
 def lay_out(folder):
@@ -51,7 +51,7 @@ def main(folder):
     row("an empty pytest run", duration(empty))
     print(f"  {'in ms, as make/callnext':<26}" + "".join(f"{name:>10}" for name in COMMANDS))
     for name, work in (("starter.py", "empty"), ("solution.py", "finished")):
-        for lesson in (course.lessons[0], course.lessons[-1]):
+        for lesson in (course.find("3"), course.find("capstone")):
             cells = []
             for command in COMMANDS:
                 fill(course, name)
@@ -61,19 +61,16 @@ def main(folder):
             title = f"lesson {lesson.number:02}, {work} work"
             print(f"  {title:<26}" + "".join(f"{cell:>10}" for cell in cells))
 
-    fill(course, "solution.py")
-    checks = {each: timed("make", "check", f"L={each.number}") for each in course.lessons}
-    usual = {lesson: time / empty for lesson, time in checks.items() if lesson.name not in ASIDE}
-    middle, worst = statistics.median(usual.values()), max(usual, key=usual.get)
-    row(
-        "make check, median lesson, in empty pytest runs",
-        f"{middle:.1f}×",
-        "target 2×",
-        middle <= 2,
-    )
-    row(f"the worst, {worst.slug}", f"{usual[worst]:.1f}×", "target 5×", usual[worst] <= 5)
-    for lesson in checks.keys() - usual.keys():
-        row(f"make check, {lesson.slug}", duration(checks[lesson]))
+    for name, work in (("starter.py", "failing, with its trace"), ("solution.py", "passing")):
+        fill(course, name)
+        checks = {each: timed("make", "check", f"L={each.number}") for each in course.lessons}
+        usual = {each: time / empty for each, time in checks.items() if each.name not in ASIDE}
+        middle, worst = statistics.median(usual.values()), max(usual, key=usual.get)
+        print(f"make check, {work}, in empty pytest runs")
+        row("the median lesson", f"{middle:.2f}×", "target 1.5×", middle <= 1.5)
+        row(f"the worst, {worst.slug}", f"{usual[worst]:.1f}×", "target 5×", usual[worst] <= 5)
+        for lesson in checks.keys() - usual.keys():
+            row(lesson.slug, duration(checks[lesson]))
 
 
 with tempfile.TemporaryDirectory() as scratch:
