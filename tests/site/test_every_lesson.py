@@ -71,7 +71,9 @@ def test_each_step_can_be_done(tab, lesson):
         if isinstance(action, Predict):
             tab.page.locator(".here .option").nth(action.answer - 1).click()
             tab.wait()
-            real = perform(Job("step", str(lesson.folder), step=name, text="abcd"[action.answer - 1]))
+            real = perform(
+                Job("step", str(lesson.folder), step=name, text="abcd"[action.answer - 1])
+            )
             shown = tab.output.text_content()
             assert not action.code or shown == text_of(real.blocks[:-2], lesson), name
         elif isinstance(action, Edit):
@@ -87,7 +89,11 @@ def test_each_step_can_be_done(tab, lesson):
             for prompt in action.answer:
                 tab.say(prompt)
         done = tab.page.locator(f".dots [data-step={name}]").get_attribute("class")
-        assert done == "done", (name, tab.page.locator("#status").text_content(), tab.output.text_content())
+        assert done == "done", (
+            name,
+            tab.page.locator("#status").text_content(),
+            tab.output.text_content(),
+        )
 
 
 def test_a_lesson_that_needs_sockets_says_how_to_run_it(tab):
@@ -108,7 +114,9 @@ def test_the_capstones_day_names_a_case_that_can_be_replayed(tab):
 def test_a_command_takes_a_file_from_the_learners_machine(tab):
     tab.open((measuring := COURSE.find("measuring")).slug)
     rows = b"prompt,label\nHello,safe\nAny seats?,unsafe\n"
-    tab.page.get_by_label("csv").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": rows})
+    tab.page.get_by_label("csv").set_input_files(
+        {"name": "mine.csv", "mimeType": "", "buffer": rows}
+    )
     tab.press("Run score")
     expect(tab.output).to_contain_text(f"{measuring.slug}.py on mine.csv")
 

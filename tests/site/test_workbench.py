@@ -37,7 +37,6 @@ def test_fail_debug_fix_chat_hand_in_and_go_on(small, address, visit, tmp_path):
     in_a_terminal = squeezed(callnext(course, "check", "3").stdout)
     lines = tab.status.locator(".line").all_text_contents()
     assert len(lines) > 3 and all(squeezed(each) in in_a_terminal for each in lines)
-    tab.page.get_by_role("slider").press("ArrowRight")
     expect(tab.page.locator(".box.active")).to_contain_text("topic_guard")
     expect(tab.page.locator(".line-running")).to_have_count(1)
 
@@ -161,7 +160,10 @@ def test_a_zip_is_graded_and_loads_back_without_overwriting(small, address, visi
     chooser, news = lab.page.locator("#work input"), lab.page.locator(".news")
     chooser.set_input_files({"name": f"{TAG}.zip", "mimeType": "", "buffer": b"no zip"})
     expect(news).to_have_text(f"{TAG}.zip is damaged, or is not a zip.")
-    for choice, loaded, kept in [("Keep mine", "0 answers", "mine = 1"), ("Replace them", "1 answer", SOLUTION)]:
+    for choice, loaded, kept in [
+        ("Keep mine", "0 answers", "mine = 1"),
+        ("Replace them", "1 answer", SOLUTION),
+    ]:
         chooser.set_input_files(zipped)
         lab.press(choice)
         expect(news).to_have_text(f"Loaded {loaded}.")

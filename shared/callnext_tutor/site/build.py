@@ -72,7 +72,9 @@ class Site:
         self.course, self.saved, self.stamp = course, Saved(course), stamp(course)
         self.lessons = {f"lessons/{each.slug}/README.md": each for each in course.lessons}
         listed = [path.relative_to(course.root).as_posix() for path in all_pages(course)]
-        self.texts = {name: text_of(course.root / name) for name in listed if name not in self.lessons}
+        self.texts = {
+            name: text_of(course.root / name) for name in listed if name not in self.lessons
+        }
         self.texts[REFERENCE] = reference()
         self.links = Links(course.root, [*self.lessons, *self.texts])
         # In the order in which the README names them.
@@ -138,7 +140,9 @@ class Site:
         if path.is_dir():
             inside = sorted(each.name for each in path.iterdir() if not is_private(f"/{each.name}"))
             item = Markup('<li><a href="{}">{}</a></li>')
-            items = Markup().join(item.format(self.links.address(name, quote(n)), n) for n in inside)
+            items = Markup().join(
+                item.format(self.links.address(name, quote(n)), n) for n in inside
+            )
             body = Markup("<ul>{}</ul>").format(items)
         else:
             body = listing(text_of(path), path.suffix[1:])
