@@ -19,6 +19,12 @@ PASTE = """(editor, text) => {
     clipboardData.setData("text/plain", text);
     editor.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
 }"""
+FOLLOW = """(href) => {
+    const link = Object.assign(document.createElement("a"), {href});
+    document.body.append(link);
+    link.click();
+    link.remove();
+}"""
 expect.set_options(timeout=60_000)
 
 
@@ -70,8 +76,7 @@ class Visitor:
         """By a link, so that Python lives on."""
         target = f"{self.address}lessons/{slug}/index.html#{step}"
         if self.page.url.startswith(self.address):
-            link = "href => Object.assign(document.body.appendChild(document.createElement('a')), {href}).click()"  # noqa: E501
-            self.page.evaluate(link, target)
+            self.page.evaluate(FOLLOW, target)
         else:
             self.page.goto(target)
         self.page.wait_for_selector(f".menu [data-lesson='{slug}'][aria-current]", state="attached")

@@ -16,7 +16,7 @@ from callnext.files import read_text
 from ..course import prompts
 from ..course.errors import TutorError
 from ..course.lessons import Course, Lesson
-from ..course.pages import all_pages, shown_parts
+from ..course.pages import INCLUDE, all_pages, shown_parts
 from ..course.workspace import Workspace
 from ..output.blocks import Block
 from ..output.wire import encode
@@ -126,7 +126,10 @@ class Site:
             stops=stops,
             html=writer.html,
             data=bench_data(self.course, lesson),
-            saved_demo=self.saved.demos.get(lesson) if lesson.about.sockets else None,
+            saved_demo=self.saved.demos.get(lesson),
+            saved_text=[
+                m[4] for m in INCLUDE.finditer(lesson.read("README.md")) if m[1] == "output"
+            ],
         )
 
     def manual(self, name: str) -> str:
