@@ -50,6 +50,8 @@ def coming_back(visit: Actor, chunks: bool) -> Iterator[Span]:
     inner = visit.inner[-1] if visit.inner else None
     got = inner.updates if inner else []
     received = [update for child in visit.inner for update in child.updates]
+    if visit.deferred_again:
+        yield Span("deferred an approved call, so the runtime passed it on", "note")
     if asked := len(own_calls(visit)):
         yield Span(f"made {counted(asked, 'model call')} of its own", "note")
     if (
