@@ -81,7 +81,7 @@ def test_amounts_need_a_source(work):
     why = "Collect every amount of every result."
     for reply in ("It is $420.", "It is $180.", "$35, $180 and $35 again."):
         expect_passed(work, fares, reply, why=why)
-    why = "One amount with no source is enough, wherever it stands."
+    why = "One amount with no source is enough to refuse, wherever it stands."
     for reply in ("$420, or $99 today.", "$99, down from $420."):
         expect_refused(work, fares, reply, why=why)
     why = "A reply with no amount needs no source."

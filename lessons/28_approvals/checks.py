@@ -14,6 +14,7 @@ from callnext import (
 from callnext.models import ScriptedModel
 from callnext.testing import FakeToolNext, tool_request_for
 from callnext_tutor.checking import rules
+from callnext_tutor.checking.checks import Shown
 
 LISBON, PORTO = "BK-104233", "BK-204871"
 FAILS, DENIED, BREAKS = "BK-000000", "BK-550912", "BK-999999"
@@ -149,16 +150,24 @@ def test_only_payments_count(work):
 
 def test_approved_refunds_count(work):
     """An approved refund counts, and its yes covers no other refund"""
-    chat = Conversation(work)
-    chat.ask(300)
-    chat.answer(True)
+
+    def approved():
+        chat = Conversation(work)
+        chat.ask(300)
+        chat.answer(True)
+        return chat
+
+    chat = approved()
     chat.ask(10)
-    chat.expect(
-        [300],
-        [10],
+    why = (
         "The $300 counts, so the total is past LIMIT. When `request.resumed` is true, do not "
-        "defer: use `call_next` yourself, and count the result.",
+        "defer: use `call_next` yourself, and count the result."
     )
+    try:
+        chat.expect([300], [10], why)
+    except AssertionError as error:
+        # The mistake is in the run after the yes, so draw that one.
+        raise Shown(str(error), approved) from None
 
 
 async def holds(request, call_next):
