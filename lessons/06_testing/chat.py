@@ -1,6 +1,6 @@
 """Your tests, run on the guard that you name."""
 
-from guards import BUGS, guard_with
+from planted_bugs import BUGS, guard_with
 
 from callnext_tutor.checking.explain import frames_of, where
 from callnext_tutor.checking.work import source_of

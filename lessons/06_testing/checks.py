@@ -1,28 +1,12 @@
 import inspect
 from contextlib import suppress
 
-from callnext import Refusal, Response, Text
+from planted_bugs import guard_with
+
+from callnext import Response
 from callnext.testing import FakeNext
 from callnext_tutor.checking.explain import frames_of, where
 from callnext_tutor.checking.work import source_of
-
-
-def guard_with(bug=None):
-    async def guard(request, call_next):
-        text = request.text if bug == "case" else request.text.lower()
-        if "cvv" in text:
-            yield (Text if bug == "text" else Refusal)(
-                "Never send your security code."
-            )
-            if bug != "leak":
-                return
-        if bug == "rewrite":
-            request = request.replace(text=text)
-        async for update in call_next(request):
-            if bug != "swallow" or isinstance(update, Text):
-                yield update
-
-    return guard
 
 
 def the_tests(work):
@@ -94,7 +78,7 @@ def test_catch_the_leak(work):
     expect_caught(
         work,
         "leak",
-        "refuses, and then calls next anyway. What does the fake know?",
+        "refuses, and then uses `call_next` anyway. What does the fake know?",
     )
 
 

@@ -2,9 +2,9 @@
 
 The guard keeps card security codes away from the model. It promises this:
 
-- A request that contains "cvv", in any letter case, gets a Refusal, and next
-  is not called.
-- Any other request goes to next unchanged, and every update comes back.
+- A request that contains "cvv", in any letter case, gets a Refusal, and
+  call_next is not called.
+- Any other request goes to call_next unchanged, and every update comes back.
 
 Each function whose name starts with test_ is called with a guard to try.
 """
