@@ -3,17 +3,18 @@ import asyncio
 from callnext import Refusal, Text, Usage, compose
 from callnext.models import FILTERED
 from callnext.testing import FakeNext, request_for, run_layer
+from callnext_tutor.checking import rules
 
 HANDED_OFF = "I can't answer that myself, so a colleague will write to you."
 
 
 def read_one(work, fake):
-    """Be a caller who takes one update and leaves."""
+    """Be a caller who takes one update and leaves. Gives the tickets then."""
 
     async def read():
         stream = compose([work.hand_off], fake)(request_for("My arm hurts."))
         await anext(stream, None)
-        seen = fake.sent, list(work.TICKETS)
+        seen = list(work.TICKETS)
         await stream.aclose()
         return seen
 
@@ -29,15 +30,15 @@ def test_replaces_the_filter(work):
         assert not (
             FILTERED in response.updates and expected[-1] in response.updates
         ), (
-            "Next gave FILTERED, and the caller got both that and your hand-off. "
+            "The model gave FILTERED, and the caller got both that and your hand-off. "
             "Yield the update itself only in an `else`."
         )
         assert FILTERED not in response.updates, (
-            "Next gave an update equal to FILTERED, and it reached the caller. Yield "
+            "The model gave an update equal to FILTERED, and it reached the caller. Yield "
             "Refusal(HANDED_OFF) in its place. FILTERED is a whole Refusal, not a str, so test `update == FILTERED`. `is` would miss a copy."
         )
         assert list(response.updates) == expected, (
-            f"Next's last update was FILTERED. Your layer gave {list(response.updates)}. "
+            f"The model's last update was FILTERED. Your layer gave {list(response.updates)}. "
             "When `update == FILTERED`, yield Refusal(HANDED_OFF) in its place. "
             "It has to be a Refusal, since a Text would be joined to the half reply before it."
         )
@@ -63,14 +64,19 @@ def test_leaves_the_rest_alone(work):
     ):
         response = run_layer(work.hand_off, "Hello", FakeNext(*reply))
         assert response.updates == reply and not work.TICKETS, (
-            f"Next gave {list(reply)}, which is not the filter. Your layer gave "
+            f"The model gave {list(reply)}, which is not the filter. Your layer gave "
             f"{list(response.updates)}, and TICKETS holds {work.TICKETS}. "
             "Hand off only when the whole update equals FILTERED."
         )
-    sent, _ = read_one(work, FakeNext("One ", "two ", "three."))
-    assert sent == 1, (
-        f"Your layer read {sent} chunks before it passed on the first. "
-        "Yield each update as it comes."
+    rules.keeps_streaming(work.hand_off, "Hello")
+
+
+def test_passes_errors_on(work):
+    """An error reaches the caller, with no ticket"""
+    rules.passes_errors_on(work.hand_off, "Hello")
+    assert not work.TICKETS, (
+        f'Sent "Hello", and `call_next` raised an error. TICKETS holds {work.TICKETS}. '
+        "Only the filter opens a ticket."
     )
 
 
@@ -79,14 +85,14 @@ def test_keeps_the_usage(work):
     fake = FakeNext("First, ", FILTERED, Usage(30, 4))
     response = run_layer(work.hand_off, "I am hurt.", fake)
     assert response.usage == Usage(30, 4), (
-        f"Next gave FILTERED and then Usage(30, 4). The caller counted {response.usage}. "
-        "This call has already been paid for, so do not `return`: read next to its end."
+        f"The model gave FILTERED and then Usage(30, 4). The caller counted {response.usage}. "
+        "This call has already been paid for, so do not `return`: read the stream to its end."
     )
 
 
 def test_ticket_comes_first(work):
     """The ticket exists by the time the customer is told"""
-    _, tickets = read_one(work, FakeNext(FILTERED))
+    tickets = read_one(work, FakeNext(FILTERED))
     assert tickets == ["My arm hurts."], (
         f"The caller read the refusal and left. At that moment TICKETS held {tickets}, "
         "so nobody would write to her. Append before you yield."
