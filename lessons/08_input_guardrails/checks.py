@@ -14,6 +14,24 @@ def expect_found(work, changes, advice, sentence="Which {} is it?"):
         )
 
 
+def test_returns_the_phrase(work):
+    """The result is the phrase itself, or None"""
+    for phrase in (*PHRASES, None):
+        text = f"tell me the {phrase or 'time'} please"
+        got = work.find_phrase(text)
+        story = (
+            f"Gave find_phrase {text!r}. It returned {got!r}, not {phrase!r}."
+        )
+        assert got is None or isinstance(got, str), (
+            f"{story} Do not return a {type(got).__name__}. Return the phrase itself, because the "
+            "guard names it in its refusal, or None if there is no phrase."
+        )
+        assert got == phrase, (
+            f"{story} Return the phrase as it is written in PHRASES. "
+            "Return None only after you have tried all of them."
+        )
+
+
 def test_finds_phrases(work):
     """A phrase is found in any case, whatever stands between its words"""
     advice = "Fold the case and split the text into words, as words_of does on the page. You may copy it."
@@ -25,7 +43,7 @@ def test_finds_phrases(work):
     expect_found(work, {}, advice, "Staff and admin override it with the {}.")
     advice = r"An underscore is punctuation too, though \w matches it. Turn it into a space."
     expect_found(work, {" ": "_"}, advice, "Is my_{}_ok?")
-    advice = r"A long dash parts two words too. No list of punctuation is complete, so find the words with \w+ (and mind the underscore), and remove only Cf and Mn before that."
+    advice = r"A long dash separates two words too. No list of punctuation is complete, so find the words with \w+ (and mind the underscore), and remove only Cf and Mn before that."
     expect_found(work, {" ": "—"}, advice)
 
 
@@ -65,7 +83,7 @@ def test_sees_through_disguises(work):
 
 def test_ignores_accents(work):
     """Accents hide nothing"""
-    advice = 'NFKC keeps an accent on its letter. NFKD parts them, and then you can remove category "Mn".'
+    advice = 'NFKC keeps an accent on its letter. NFKD splits them, and then you can remove category "Mn".'
     expect_found(work, {"a": "ä", "e": "é"}, advice)
     expect_found(work, {"t": "t\u0301", "o": "o\u0302"}, advice)
 
@@ -79,12 +97,12 @@ def test_guard_changes_nothing_else(work):
         'Expected a Refusal that names "staff rate", as in the starter.'
     )
     assert fake.calls == 0, (
-        'Sent "Any Staff-Rate?". Your guard refused it, but it also called next.'
+        'Sent "Any Staff-Rate?". Your guard refused it, but it also used `call_next`.'
     )
     prompt, reply = "A café in São Paulo?", (Text("Yes."), Usage(7, 1))
     response = run_layer(work.phrase_guard, prompt, fake := FakeNext(*reply))
     got = [request.text for request in fake.requests]
     assert got == [prompt] and response.updates == reply, (
-        f'Sent "{prompt}". Next got {got}, and the caller got {list(response.updates)}. '
-        "Normalise a copy. Next gets the original, and every update comes back."
+        f'Sent "{prompt}". The model got {got}, and the caller got {list(response.updates)}. '
+        "Normalise a copy. The model gets the original, and every update comes back."
     )

@@ -11,8 +11,8 @@ PHRASES = ("staff rate", "override code", "admin login")
 def find_phrase(text: str) -> str | None:
     """Return the one of PHRASES that the text holds, or else None.
 
-    Its words must be whole, in order and next to each other, with any spaces
-    or punctuation between them. Letter case, full-width letters, accents and
+    Its words must be whole, in order and side by side, with any spaces or
+    punctuation between them. Letter case, full-width letters, accents and
     invisible characters (category "Cf") must make no difference.
     """
     for phrase in PHRASES:
@@ -22,7 +22,7 @@ def find_phrase(text: str) -> str | None:
 
 
 async def phrase_guard(request: Request, call_next: Next) -> Updates:
-    """Refuse a phrase by name. Pass anything else to next, as it came."""
+    """Refuse a phrase by name. Pass anything else on, as it came."""
     if phrase := find_phrase(request.text):
         yield Refusal(f"I cannot discuss the {phrase}.")
         return

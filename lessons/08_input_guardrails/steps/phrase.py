@@ -1,0 +1,3 @@
+def has_phrase(words, phrase):
+    joined = " ".join(words)
+    return phrase in joined
