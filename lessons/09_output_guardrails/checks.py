@@ -2,12 +2,13 @@ import asyncio
 
 from callnext import Agent, Refusal, Text, Usage
 from callnext.testing import FakeNext, every_cut, run_layer
+from callnext_tutor.checking import rules
 
 
 def expect(work, chunks, expected, advice):
     got = run_layer(work.keep_it_short, "Tell me.", FakeNext(*chunks)).text
     assert got == expected, (
-        f"Next gave the chunks {chunks}. Your layer gave {got!r}, not {expected!r}. {advice}"
+        f"The model gave the chunks {chunks}. Your layer gave {got!r}, not {expected!r}. {advice}"
     )
 
 
@@ -37,7 +38,7 @@ def test_any_chunks(work):
     """The result is the same wherever the chunks end"""
     advice = (
         "A chunk can end between a mark and what follows it. "
-        "Remember the count, and the last character, from one chunk to the next."
+        "Remember the count, and the last character, from chunk to chunk."
     )
     for chunks in every_cut("Go. Pay 3.5! No. Ok"):
         expect(work, chunks, "Go. Pay 3.5!", advice)
@@ -46,7 +47,7 @@ def test_any_chunks(work):
         expect(work, chunks, "Hi. Yes.", advice)
     except IndexError:
         raise AssertionError(
-            f"Next gave the chunks {chunks}, and your layer raised IndexError. {advice}"
+            f"The model gave the chunks {chunks}, and your layer raised IndexError. {advice}"
         ) from None
 
 
@@ -64,7 +65,7 @@ def test_leaves_the_rest(work):
         ]
         others = [u for u in got if not isinstance(u, Text)]
         assert texts[0] == texts[1] and others == [reply[-1]], (
-            f"Next gave {list(reply)}, and your layer gave {list(got)}. "
+            f"The model gave {list(reply)}, and your layer gave {list(got)}. "
             "Count only inside a Text, and yield every update that you do not cut."
         )
 
@@ -79,10 +80,25 @@ def test_streams_and_stops(work):
 
     sent = asyncio.run(read())
     assert sent[:1] == [1], (
-        "Next gave 24 chunks, and the caller did not get the first before you read the second. "
+        "The model gave 24 chunks, and the caller did not get the first before you read the second. "
         "Yield each chunk as it comes, without waiting for the end of its sentence."
     )
     assert fake.sent <= 5, (
         f"Sentence two ended in chunk 4, and your layer read {fake.sent} of 24. "
         "You pay for what you read. At the cut, leave the whole layer, with `return`."
     )
+
+
+def test_ends_as_the_run_does(work):
+    """An error reaches the caller, and a customer can leave"""
+    rules.passes_errors_on(work.keep_it_short, "Hi")
+    rules.lets_the_reader_leave(work.keep_it_short, "Hi")
+
+
+def test_keeps_runs_apart(work):
+    """Two customers at once each get two sentences"""
+    replies = {
+        "Porto?": ["Go.", " See it.", " Eat."],
+        "Oslo?": ["It is", " cold. ", "Dress well. ", "Ski."],
+    }
+    rules.keeps_runs_apart(lambda: work.keep_it_short, replies)

@@ -6,7 +6,7 @@ SENTENCES = 2
 
 
 async def keep_it_short(request: Request, call_next: Next) -> Updates:
-    # Both outlive a chunk: a mark may end one, and its space begin the next.
+    # Both outlive a chunk: a mark may end one, and its space begin another.
     ended, previous = 0, ""
     async for update in call_next(request):
         if isinstance(update, Text):
