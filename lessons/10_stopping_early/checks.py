@@ -3,8 +3,9 @@ from contextlib import aclosing, suppress
 from logging import INFO, getLogger
 from logging.handlers import BufferingHandler
 
-from callnext import Agent, Text, Usage
+from callnext import Agent, Text, Usage, collect
 from callnext.testing import FakeNext, run_layer
+from callnext_tutor.checking import rules
 
 
 def logged_by(action, *arguments):
@@ -100,10 +101,37 @@ def test_keeps_done_and_failed(work):
 
     lines = logged_by(lambda: (send(*reply), send("Ye", TimeoutError())))
     assert lines == ["done", "failed"], (
-        "One run finished, and in a second next raised TimeoutError. "
+        "One run finished, and in a second the model raised TimeoutError. "
         f"Your log reads {lines}, not ['done', 'failed']."
     )
     assert got == [reply, "the error"], (
-        f"Next gave {reply} in one run, and raised in the second. The caller got {got}. "
+        f"The model gave {reply} in one run, and raised in the second. The caller got {got}. "
         "Yield every update, and raise the error again."
+    )
+
+
+def test_only_watches(work):
+    """The reply still streams, and any error is logged and passed on"""
+    rules.keeps_streaming(work.audit, "Hi")
+    lines = logged_by(rules.passes_errors_on, work.audit, "Hi")
+    assert set(lines) == {"failed"}, (
+        f'Sent "Hi" several times, and `call_next` raised another kind of error each time. Your log reads {lines}. '
+        'Every kind of Exception counts as "failed".'
+    )
+
+
+def test_keeps_runs_apart(work):
+    """One customer who leaves does not change another's line"""
+
+    async def overlap():
+        agent = Agent(FakeNext("Two ", "seats."), middleware=[work.audit])
+        async with aclosing(agent.stream("Any trains?")) as stream:
+            await anext(stream, None)
+            await leave(work, FakeNext("Two ", "seats."), 1)
+            await collect(stream)
+
+    lines = logged_by(asyncio.run, overlap())
+    assert lines == ["abandoned", "done"], (
+        f'Sent "Any trains?", and meanwhile another customer came and left. Your log reads {lines}, '
+        "not ['abandoned', 'done']. Keep each run's word in a local variable."
     )

@@ -12,8 +12,9 @@ async def audit(request: Request, call_next: Next) -> Updates:
     """Log exactly one word for each run, with log.info, when the run ends.
 
     "abandoned" if the reader closed the stream before its end, "cancelled" if
-    the task was cancelled while waiting for next, "failed" if next raised an
-    error, or else "done". Updates, errors and cancellation all pass through.
+    the task was cancelled while it waited for call_next, "failed" if call_next
+    raised an error, or else "done". Updates pass as they come, and errors and
+    cancellation pass unchanged. Runs can overlap.
     """
     outcome = "done"
     try:
