@@ -3,6 +3,8 @@ import re
 
 from callnext import Text, Usage, collect, compose
 from callnext.testing import FakeNext, every_cut, request_for
+from callnext_tutor.checking import rules
+from callnext_tutor.checking.work import source_of
 
 DOLLAR = r" In a regex, $ also matches before a last newline, and \Z does not."
 
@@ -25,10 +27,12 @@ async def compare(work, cuts, cause):
         want = expected("".join(chunks))
         if got != want and want.startswith(got):
             cause = "The end is missing. When the loop ends, yield whatever you still hold."
+        if got != want and got.endswith(want):
+            cause = "The extra text is from an earlier run. Keep what you hold in a local variable."
         if got + "\n" == want:
             cause += DOLLAR
         assert got == want, (
-            f"Next gave the chunks {chunks}. The caller got {got!r}, "
+            f"The model gave the chunks {chunks}. The caller got {got!r}, "
             f"and should get {want!r}. {cause}"
         )
 
@@ -41,6 +45,16 @@ def test_whole_codes(work):
     ]
     cause = "Replace each code with MASK before you split off what to hold, and lose no other text."
     asyncio.run(compare(work, cuts, cause))
+
+
+def test_keeps_runs_apart(work):
+    """Two customers at once never get each other's text"""
+    replies = {
+        "My code?": ["Kim has BK-10", "4233 for May."],
+        "And mine?": ["Omar has B", "K-550912 for June."],
+    }
+    source = source_of(work)  # a fresh copy each time, so "alone" is alone
+    rules.keeps_runs_apart(lambda: source.load().hide_codes, replies)
 
 
 def test_every_cut(work):
@@ -72,7 +86,7 @@ def test_keeps_up(work):
                 yield Text(chunk)
                 sent, got = "".join(chunks[:count]), "".join(shown)
                 assert len(sent) - len(got) <= 8, (
-                    f"Next had given {sent!r}, and the caller had only {got!r}. "
+                    f"The model had given {sent!r}, and the caller had only {got!r}. "
                     "An unfinished code is eight characters at most, so release "
                     "the rest before you read another chunk."
                     + (DOLLAR if "\n" in sent else "")
@@ -93,11 +107,11 @@ def test_other_updates(work):
     response = asyncio.run(read(work, *reply))
     others = [each for each in response.updates if not isinstance(each, Text)]
     assert others == reply[1::2], (
-        f"Next gave {reply}. Apart from text, the caller got {others}. "
+        f"The model gave {reply}. Apart from text, the caller got {others}. "
         "Yield every update that is not a Text."
     )
     assert response.text == "See [booking] now", (
-        f"Next gave {reply}. The caller got {response.text!r}, and should get "
+        f"The model gave {reply}. The caller got {response.text!r}, and should get "
         "'See [booking] now'. A Usage does not end the text, so keep holding."
     )
     fake = FakeNext(Usage(7, 2), "Hello")
@@ -107,7 +121,7 @@ def test_other_updates(work):
         return fake.sent
 
     assert asyncio.run(first()) == 1, (
-        "Next gave a Usage, and your layer read on before it passed that along. "
+        "The model gave a Usage, and your layer read on before it passed that along. "
         "Hold back only text, and yield any other update at once."
     )
 
@@ -115,7 +129,7 @@ def test_other_updates(work):
 def test_drops_the_tail_after_an_error(work):
     """After an error, half a code stays hidden"""
     fake = FakeNext("Your code is BK-10423", ConnectionError("cut off"))
-    sent = 'Next gave "Your code is BK-10423" and then raised ConnectionError.'
+    sent = 'The model gave "Your code is BK-10423" and then raised ConnectionError.'
     shown = []
 
     async def fails():
@@ -133,3 +147,10 @@ def test_drops_the_tail_after_an_error(work):
         f"{sent} The caller got {''.join(shown)!r}, which leaves ten codes to "
         "guess from. Yield the tail after the loop, not in `finally` or `except`."
     )
+    rules.passes_errors_on(work.hide_codes, "Hello")
+
+
+def test_lets_the_reader_leave(work):
+    """A customer can leave while text is held"""
+    reply = ["Your booking code is BK-10", "4233."]
+    rules.lets_the_reader_leave(work.hide_codes, "Hello", reply)

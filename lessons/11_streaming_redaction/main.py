@@ -7,7 +7,8 @@ from callnext import Agent, Next, Request, Text, Updates
 from callnext.middleware import redact_output
 from callnext.models import ScriptedModel
 from callnext.pii import redact
-from callnext_tutor.demo import demo_model, heading, show
+from callnext.testing import FakeNext
+from callnext_tutor.demo import demo_model, heading, say, show
 
 
 async def per_chunk(request: Request, call_next: Next) -> Updates:
@@ -37,6 +38,17 @@ def script(request: Request) -> list[Text]:
     return [Text(chunk) for chunk in re.findall(".{1,5}", request.text)]
 
 
+async def draw_held(*chunks: str) -> None:
+    fake = FakeNext(*chunks)
+    stream = build_agent(fake).stream("Who?")
+    texts = [(fake.sent, u.text) async for u in stream if isinstance(u, Text)]
+    say(f"{'model sends':14}{'held':16}customer gets", "strong")
+    for count, chunk in enumerate(chunks, 1):
+        held = "".join(chunks[:count]).rpartition(" ")[2]
+        got = "".join(text for sent, text in texts if sent == count)
+        say(f"{chunk!r:14}{held!r:16}{got!r}")
+
+
 async def main() -> None:
     # The leaks depend on where the cuts fall, so their model is scripted.
     echo = Agent(ScriptedModel(script))
@@ -56,6 +68,9 @@ async def main() -> None:
     heading("A value with spaces in it")
     await show(echo.use(hold_back), card, chunks=True)
     await show(echo.use(redact_output()), card, chunks=True)
+
+    heading("What is held after each chunk")
+    await draw_held("Write to k", "im@exam", "ple.org to", "day. ")
 
 
 if __name__ == "__main__":

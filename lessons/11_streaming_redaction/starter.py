@@ -12,8 +12,9 @@ async def hide_codes(request: Request, call_next: Next) -> Updates:
     """Give the text that CODE.sub(MASK, ...) would give for the whole reply.
 
     Never be more than eight characters behind the model.
-    Pass on other kinds of update. One may come in the middle of a code.
-    If next raises, let the error through, and drop what you hold.
+    Pass on other kinds of update at once. One may come inside a code.
+    If call_next raises, let the error through, and drop what you hold.
+    Runs can overlap, and a customer may leave at any point.
     """
     async for update in call_next(request):
         yield update
