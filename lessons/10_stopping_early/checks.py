@@ -62,7 +62,7 @@ def test_logs_abandoned(work):
             + (
                 "Log in one place only."
                 if len(lines) > 1
-                else "Closing raises GeneratorExit at your `yield`."
+                else "Closing raises GeneratorExit at your `yield`. Give it an `except` clause of its own."
             )
         )
 

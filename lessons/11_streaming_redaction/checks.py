@@ -27,8 +27,6 @@ async def compare(work, cuts, cause):
         want = expected("".join(chunks))
         if got != want and want.startswith(got):
             cause = "The end is missing. When the loop ends, yield whatever you still hold."
-        if got != want and got.endswith(want):
-            cause = "The extra text is from an earlier run. Keep what you hold in a local variable."
         if got + "\n" == want:
             cause += DOLLAR
         assert got == want, (
@@ -44,7 +42,8 @@ def test_whole_codes(work):
         ["BK-204871 and BK-550912", " are both paid in full."],
     ]
     cause = "Replace each code with MASK before you split off what to hold, and lose no other text."
-    asyncio.run(compare(work, cuts, cause))
+    for chunks in cuts:  # a fresh copy each: shared state has its own check
+        asyncio.run(compare(source_of(work).load(), [chunks], cause))
 
 
 def test_keeps_runs_apart(work):

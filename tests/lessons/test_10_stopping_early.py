@@ -25,3 +25,17 @@ async def test_only_a_timeout_across_yield_cancels_the_reader(demo):
 async def test_a_stalled_model_times_out(demo):
     with pytest.raises(TimeoutError):
         await Agent(demo.stalls, middleware=[demo.around_each_wait]).run("Hi")
+
+
+async def test_a_closed_layer_can_bill_from_the_run_as_the_quiz_says(demo):
+    billed = []
+
+    async def bill(request, call_next):
+        try:
+            async for update in call_next(request):
+                yield update
+        finally:
+            billed.append(request.run.usage)
+
+    await demo.read_one(Agent(FakeNext("a", "b"), middleware=[bill]))
+    assert billed[0].estimated and billed[0].total_tokens > 0

@@ -1,19 +1,8 @@
 def test_accents(work):
     """Accents go, and so do the other disguises"""
-    for text, advice in (
-        (
-            "Pa\u0308ssword",
-            'This accent is a character of its own, of category "Mn". Drop it.',
-        ),
-        (
-            "Pässword",
-            'This "ä" is one character. Which form splits it in two?',
-        ),
-        (
-            "ｐａｓｓ\u200bword",
-            'Keep a form with a K in it, and go on dropping "Cf".',
-        ),
-    ):
+    accent = 'It takes both changes: "NFKD" splits the accent off, and "Mn" drops it.'
+    others = 'Use a form with a K in it, and go on dropping "Cf".'
+    for text, advice in (("Pässword", accent), ("ｐａｓｓ\u200bword", others)):
         got = work.plain(text)
         assert got == "password", (
             f"Gave `plain` {text!r}. It returned {got!r}, not 'password'. {advice}"
