@@ -10,6 +10,7 @@ from callnext_tutor.grading.assignment import Assignment
 from callnext_tutor.grading.diagnosis import diagnose
 from callnext_tutor.grading.marking import Marker
 from callnext_tutor.grading.report import report
+from callnext_tutor.grading.runs import run_pages
 from callnext_tutor.grading.student import Student
 from callnext_tutor.hosts.sandbox import no_sandbox
 from grading.kit import CAPSTONE, lay_out
@@ -59,6 +60,15 @@ def test_a_misconception_is_named_only_for_an_answer_that_shows_it(marked):
     [found] = findings.misconceptions(*marked)
     assert (found.belief, found.names, found.tried) == ("Doubling is squaring.", ["Ana"], 10)
     assert found.source == "\n\ndef double(n):\n    return n**2\n"
+
+
+def test_its_run_can_be_stepped_through_and_has_no_name(marked):
+    students, lesson = marked
+    marker = Marker(Assignment(Course(lesson.folder.parents[1]), [lesson]), no_sandbox, 1)
+    [(name, page)] = run_pages(marker, findings.commonest(students, [lesson])).items()
+    assert f'href="{name}"' in report(students, [lesson], [], {}, [name])
+    assert "return n**2" in page and "<code>n = 4</code>" in page and 'id="m2"' in page
+    assert "Ana" not in page and str(lesson.folder.parents[1]) not in page
 
 
 def test_other_wrong_answers_are_counted_under_their_check(marked):

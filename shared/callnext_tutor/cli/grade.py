@@ -6,9 +6,12 @@ from ..course.errors import TutorError
 from ..grading.assignment import Assignment, on_an_assignment
 from ..grading.canvas import read_gradebook
 from ..grading.diagnosis import diagnose
+from ..grading.findings import commonest
 from ..grading.handins import collect
 from ..grading.marking import Marker, cores
+from ..grading.report import MOST_SHOWN
 from ..grading.results import results
+from ..grading.runs import run_pages
 from ..grading.saving import save
 from ..grading.student import Student, roll_call
 from ..hosts import extras, sandbox
@@ -58,7 +61,8 @@ def command(
     marker = Marker(assignment, chosen, cores())
     marker.mark(students)
     diagnose(marker, students)
-    backups, earlier = save(out, results(students, assignment.lessons, unplaced, gradebook))
+    runs = run_pages(marker, commonest(students, assignment.lessons)[:MOST_SHOWN])
+    backups, earlier = save(out, results(students, assignment.lessons, unplaced, gradebook, runs))
 
     handed_in = counted(sum(not student.missing for student in students), "hand-in")
     say(f"Graded {handed_in} on {counted(len(assignment.lessons), 'lesson')}.", "strong")

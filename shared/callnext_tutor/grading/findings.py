@@ -31,6 +31,12 @@ class Misconception:
     message: str
     source: str  # one of those answers, with nothing to say whose
 
+    @property
+    def page(self) -> str:
+        """Where its run is kept, among the results."""
+        beliefs = [mistake.misconception for mistake in self.lesson.about.mistakes]
+        return f"runs/{self.lesson.slug}-{beliefs.index(self.belief) + 1}.html"
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -89,6 +95,11 @@ def misconceptions(students: list[Student], lesson: Lesson) -> Iterator[Misconce
         yield Misconception(lesson, belief, names, len(marks), message, source)
 
 
+def commonest(students: list[Student], lessons: list[Lesson]) -> list[Misconception]:
+    found = [each for lesson in lessons for each in misconceptions(students, lesson)]
+    return sorted(found, key=lambda each: -len(each.names))
+
+
 def anonymous(source: str) -> str:
     """Without its comments and opening docstring, where people sign. Lines keep their numbers."""
     lines, opening = source.split("\n"), True
@@ -116,8 +127,8 @@ def failures(students: list[Student], lesson: Lesson) -> Iterator[Failure]:
             for result in results:
                 found[private, result.check, result.title][student.name] = result.message
     for (private, _, title), messages in found.items():
-        [(commonest, _)] = Counter(messages.values()).most_common(1)
-        yield Failure(lesson, title, private, list(messages), len(marks), commonest)
+        [(message, _)] = Counter(messages.values()).most_common(1)
+        yield Failure(lesson, title, private, list(messages), len(marks), message)
 
 
 def crashes(students: list[Student], lessons: list[Lesson]) -> dict[str, list[Crash]]:

@@ -96,7 +96,9 @@ class Marker:
         private = self.assignment.private.get(lesson)
         return public, self.run(lesson, answer, private, seconds) if private else Outcome([])
 
-    def run(self, lesson: Lesson, answer: bytes, checks: Path, seconds: float) -> Outcome:
+    def run(
+        self, lesson: Lesson, answer: bytes, checks: Path, seconds: float, debug: bool = False
+    ) -> Outcome:
         """Lay out the answer and what its checks need, and judge it with nothing else in view."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             root = Path(scratch).resolve()
@@ -110,7 +112,7 @@ class Marker:
             settings = self.assignment.settings(lesson)
             with Process(settings=settings, launcher=self.sandbox(root)) as process:
                 job = job_for("check", Lesson(folder), work, seconds=seconds, traced=False)
-                return process.outcome(replace(job, checks=staged.name))
+                return process.outcome(replace(job, checks=staged.name, debug=debug))
 
     def each(self, title: str, do: Callable[[Job], Done], jobs: Sequence[Job]) -> list[Done]:
         pool = ThreadPoolExecutor(self.workers)

@@ -13,16 +13,20 @@ from .student import Student
 
 
 def results(
-    students: list[Student], lessons: list[Lesson], unplaced: list[str], gradebook: Gradebook | None
+    students: list[Student],
+    lessons: list[Lesson],
+    unplaced: list[str],
+    gradebook: Gradebook | None,
+    runs: dict[str, str],
 ) -> dict[str, str]:
     present = [student for student in students if not student.missing]
     links = feedback_names(present)
     files = {links[student.name]: feedback(student, lessons) for student in present}
     files["grades.csv"] = sheets.grades(students, lessons)
-    files["report.html"] = report(students, lessons, unplaced, links)
+    files["report.html"] = report(students, lessons, unplaced, links, runs)
     if gradebook:
         files["canvas.csv"] = sheets.sheet(gradebook.filled(students, len(lessons)))
-    return files
+    return files | runs
 
 
 def feedback_names(students: list[Student]) -> dict[str, str]:
