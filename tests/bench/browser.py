@@ -66,7 +66,7 @@ def starts(browser, address, site):
 def checks(browser, address, course):
     fill(course, "solution.py")
     tab, here, there, moves = Visitor(browser.new_context(), address), [], [], []
-    for lesson in (each for each in course.lessons if each.about.sockets != "all"):
+    for lesson in (each for each in course.lessons if not each.about.sockets):
         start = time.perf_counter()
         tab.open(lesson.slug)
         moves.append(time.perf_counter() - start)

@@ -18,7 +18,8 @@ from callnext_tutor.site.view import drawn
 from kit import COURSE
 
 pytestmark = pytest.mark.long
-RUNNABLE = [lesson for lesson in COURSE.lessons if lesson.about.sockets != "all"]
+RUNNABLE = [lesson for lesson in COURSE.lessons if not lesson.about.sockets]
+ADDRESS = re.compile(r"0x[0-9a-f]+")  # of an object in memory
 each_lesson = pytest.mark.parametrize("lesson", RUNNABLE, ids=lambda lesson: lesson.slug)
 
 
@@ -47,7 +48,7 @@ def test_the_starter_the_mistakes_and_the_solution_get_the_terminals_verdict(tab
             assert re.findall("[✓✗]", shown) == re.findall("[✓✗]", said), shown
             assert shown.endswith(tally(outcome))
         else:
-            assert shown == said
+            assert ADDRESS.sub("", shown) == ADDRESS.sub("", said)
     assert outcome.passed
     for prompt in lesson.about.prompts[:1]:
         tab.say(prompt)

@@ -126,7 +126,6 @@ class Site:
             stops=stops,
             html=writer.html,
             data=bench_data(self.course, lesson),
-            saved_demo=self.saved.demos.get(lesson),
             saved_text=[
                 m[4] for m in INCLUDE.finditer(lesson.read("README.md")) if m[1] == "output"
             ],
