@@ -73,7 +73,16 @@ def wrap_tool(layer: ToolLayer, inner: ToolNext) -> ToolNext:
 
 def compose(layers: Sequence[Layer], innermost: Next) -> Next:
     """A stack with no agent, in which `innermost` stands for the model."""
-    return stack(listed(layers), NotingFailures(innermost))
+    layers = listed(layers)
+    round_a_model = stack(layers, NotingFailures(innermost, replaceable=True))
+    round_more_layers = stack(layers, NotingFailures(innermost))
+
+    def composed(request: Request) -> Updates:
+        if request.model is None or request.model is composed:
+            return round_a_model(request.replace(model=innermost))
+        return round_more_layers(request)  # the model is further in, and no layer may be skipped
+
+    return composed
 
 
 def compose_tools(layers: Sequence[ToolLayer], innermost: ToolNext) -> ToolNext:

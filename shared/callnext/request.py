@@ -17,7 +17,7 @@ class Request:
 
     messages: tuple[Message, ...]
     tools: tuple[Tool, ...] = ()
-    model: "Next | None" = field(default=None, repr=False)
+    model: "Next | None" = field(default=None, repr=False, compare=False)
     max_output_tokens: int | None = None  # a cap for the provider to keep
     session: Session = field(default_factory=Session, repr=False)
     run: Run = field(default_factory=Run, repr=False)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 from typing import Any
 
+from . import chain
 from ._settings import Prompt, user_messages
-from .chain import compose
+from ._slips import listed
+from ._streams import NotingFailures
 from .messages import UPDATE_TYPES, Text, ToolCall, ToolResult, Update, Updates
 from .request import Layer, Next, Request, ToolRequest
 from .response import Response, collect
@@ -98,7 +100,8 @@ def run_layer(layer: Layer, prompt: Prompt | Request, call_next: Next) -> Respon
     if isinstance(call_next, type):
         raise TypeError(f"run_layer was given a class. Make one first: {call_next.__name__}().")
     request = prompt if isinstance(prompt, Request) else request_for(prompt)
-    return asyncio.run(collect(compose([layer], call_next)(request)))
+    layered = chain.stack(listed([layer]), NotingFailures(call_next))
+    return asyncio.run(collect(layered(request)))
 
 
 def every_cut(text: str, pieces: int = 3) -> Iterator[list[str]]:

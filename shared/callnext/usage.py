@@ -3,8 +3,8 @@
 from collections.abc import AsyncGenerator, Iterable
 
 from . import _slips as slips
+from ._failures import model_error
 from ._streams import close
-from .errors import ModelError
 from .messages import UPDATE_TYPES, Message, Stopped, Text, ToolCall, Update, Updates, Usage
 from .request import Request
 from .run import NOTHING_SPENT
@@ -75,7 +75,8 @@ async def metered(request: Request, *, for_the_loop: bool = False) -> AsyncGener
                 break
             yield update
     except BaseException as error:
-        rejected = isinstance(error, ModelError | ConnectionError) and not (reply or reported)
+        from_provider = isinstance(error, ConnectionError) or model_error(error) is not None
+        rejected = from_provider and not (reply or reported)
         if for_the_loop:
             run.model_failures.append(error)
         raise

@@ -175,11 +175,10 @@ def test_with_no_agent_next_stands_for_the_model_unless_a_guard_is_between():
 
     asked, call_next = [], FakeNext(busy())
     stack = [fallback(FakeNext()), retry(), timeout(5)]
-    with pytest.raises(ModelError):
-        run_on_fake_clock(collect(compose(stack, call_next)(request_for("Hi"))))
+    assert run_on_fake_clock(collect(compose(stack, call_next)(request_for("Hi")))).text == "OK"
     with pytest.raises(TimeoutError):
         run_on_fake_clock(collect(compose([*stack, guard], call_next)(request_for("Hi"))))
-    assert (call_next.calls, len(asked)) == (6, 1)
+    assert (call_next.calls, len(asked)) == (3, 1)
 
 
 @pytest.mark.parametrize("error", [None, TimeoutError()])

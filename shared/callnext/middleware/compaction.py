@@ -6,9 +6,9 @@ import logging
 from dataclasses import dataclass
 from hashlib import sha256
 
+from .._failures import model_error
 from .._names import built_in
 from .._settings import require_count, require_model
-from ..errors import ModelError
 from ..messages import Message, Updates
 from ..request import Layer, Next, Request
 from ..response import collect
@@ -114,7 +114,9 @@ class Compactor:
         )
         try:
             reply = await collect(call_next(asked))
-        except (ModelError, TimeoutError) as error:
+        except Exception as error:
+            if not (isinstance(error, TimeoutError) or model_error(error)):
+                raise
             log.warning("No summary was made: %s.", type(error).__name__)
             return ""
         request.run.raise_if_stopped()

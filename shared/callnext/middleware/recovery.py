@@ -4,9 +4,9 @@ import asyncio
 import random
 from collections.abc import Awaitable, Callable
 
+from .._failures import model_error
 from .._names import built_in
 from .._settings import require_count, require_model
-from ..errors import ModelError
 from ..messages import Text, Updates, Usage
 from ..request import Layer, Next, Request
 
@@ -20,6 +20,7 @@ def retry(
     only if the model itself failed. The failure of a layer further in, such as a guard that
     timed out, reaches the caller. So does any failure once text, a refusal or a tool call has
     gone out. Stops and cancellation go straight through, and no tool is ever run again.
+    An exception of the `openai` package counts as the ModelError that our live model would raise.
 
     The pause starts at `wait` seconds and doubles up to `max_wait`. It is shortened at random by
     up to the fraction `jitter`, so that runs which failed together do not return together. It
@@ -41,7 +42,7 @@ def retry(
         async def after_a_pause(error: Exception) -> Request | None:
             nonlocal left, backoff
             left -= 1
-            asked = getattr(error, "retry_after", None) or 0
+            asked = getattr(model_error(error) or error, "retry_after", None) or 0
             if not is_transient(error) or left == 0 or asked > max_wait:
                 return None
             await asyncio.sleep(max(backoff * random.uniform(1 - jitter, 1), asked))
@@ -112,11 +113,12 @@ def is_among(error: Exception, failures: list[BaseException]) -> bool:
 
 
 def is_transient(error: Exception) -> bool:
-    if isinstance(error, ModelError):
-        return error.transient
+    if failure := model_error(error):
+        return failure.transient
     return isinstance(error, TimeoutError | ConnectionError)
 
 
 def is_unavailable(error: Exception) -> bool:
     """Whether the provider cannot answer now, though nothing is wrong with the request."""
-    return is_transient(error) or (isinstance(error, ModelError) and error.no_credit)
+    failure = model_error(error)
+    return is_transient(error) or (failure is not None and failure.no_credit)

@@ -1,66 +1,16 @@
 """Each way that a call can fail, as a cause, a fix, and whether another try could help."""
 
-import math
-import re
-import time
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from typing import Literal
 
+from .._failures import BAD_CALL, NO_MODEL, TOO_FAST, TOO_LONG, classify, codes_of, retry_after
 from ..errors import ModelError
 from .settings import Provider
 
 LARGEST_EVENT = 4_000_000  # bytes, in one event or in a body that is not a stream
 
-FILTER_CODES = {"content_filter", "content_policy_violation"}
-NO_MODEL = {"model_not_found", "DeploymentNotFound", "unknown_model"}
-TOO_LONG = {"context_length_exceeded", "exceed_context_size_error"}
-TOO_FAST = {"rate_limit_exceeded", "rate_limit_error", "too_many_requests", "429"}
-BAD_CALL = {"tool_use_failed", "output_parse_failed"}  # the model's slip, and not the request's
-NO_CREDIT = {"insufficient_quota", "credit_balance_exhausted", "exceeded_current_quota_error"}
-NO_CREDIT |= {"billing_hard_limit_reached", "billing_not_active", "billing_error"}
-NO_CREDIT |= {"usage_limit_exceeded", "organization_usage_limit_exceeded"}
-NO_CREDIT |= {f"{whose}_spend_limit_exceeded" for whose in ("organization", "project", "api_key")}
-# A pattern, since each provider has its own codes for this.
-SERVER_TROUBLE = re.compile(r"(?i)server|internal|overload|unavailable|timeout|slow_down|api_error")
-
 
 class TooLarge(Exception):
     """An event or a body is over LARGEST_EVENT."""
-
-
-def classify(status: int | None, body: object) -> Literal["transient", "no_credit", "permanent"]:
-    """What kind of failure this is. `status` is None for an error in the middle of a reply.
-
-    `body` is the parsed body of the response, or the `error` inside it.
-    """
-    error = error_in(body)
-    codes = codes_of(error)
-    status = status or next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), None)
-    says_so = "credit balance is too low" in str(error)[:500]  # Anthropic has no code for it
-    if status == 402 or says_so or codes & NO_CREDIT:
-        return "no_credit"
-    if codes & (NO_MODEL | TOO_LONG) or any("policy" in code for code in codes) or is_filter(error):
-        return "permanent"
-    if codes & (TOO_FAST | BAD_CALL):
-        return "transient"
-    if status is not None:
-        return "transient" if status in (408, 409, 429) or status >= 500 else "permanent"
-    return "transient" if not codes or any(map(SERVER_TROUBLE.search, codes)) else "permanent"
-
-
-def error_in(body: object) -> object:
-    return body.get("error") or body if isinstance(body, dict) else body
-
-
-def codes_of(error: object) -> set[str]:
-    """Providers name a failure in its `code` or its `type`. The type "error" says nothing."""
-    fields = error if isinstance(error, dict) else {}
-    return {str(fields[name]) for name in ("code", "type") if fields.get(name)} - {"error"}
-
-
-def is_filter(error: object) -> bool:
-    return bool(codes_of(error) & FILTER_CODES)
 
 
 def rejected(
@@ -170,16 +120,3 @@ def quoted(error: object, secret: str) -> str:
     words = str(error.get("message") or error if isinstance(error, dict) else error)
     words = " ".join((words.replace(secret, "[key]") if secret else words)[:5000].split())
     return "".join(filter(str.isprintable, words[:200])) or "nothing"
-
-
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The wait that the server asks for, in milliseconds, in seconds or as a date."""
-    from email.utils import parsedate_to_datetime
-
-    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            if 0 <= (seconds := float(headers[name]) / per_second) < math.inf:
-                return seconds
-    with suppress(KeyError, ValueError):
-        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

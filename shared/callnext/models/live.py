@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._failures import is_filter
 from ..errors import ModelError
 from ..messages import Stopped, Text, Update, Updates
 from ..request import Request
@@ -140,7 +141,7 @@ class LiveModel:
         for call in draft.calls:
             if call.extra:
                 call.extra[ORIGIN] = self.provider.origin
-        if failures.is_filter(draft.error):
+        if is_filter(draft.error):
             draft.end("content_filter")
             draft.error = None
 

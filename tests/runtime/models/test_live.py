@@ -13,8 +13,8 @@ from email.utils import formatdate
 import pytest
 
 from callnext import Agent, ModelError, Text
+from callnext._failures import classify
 from callnext.models import LiveModel, Provider
-from callnext.models.failures import classify
 from callnext.testing import request_for
 from runtime.models.stand_in import KEY, Answer, chunk, ended, error, says, stream, whole
 
