@@ -28,6 +28,7 @@ class Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         reply = self.server.replies[min(self.server.calls, len(self.server.replies) - 1)]
         self.server.calls += 1
+        self.server.last_body = body
         if isinstance(reply, Rejection):
             return self.whole(reply.status, {"error": {"message": "No.", "code": reply.code}})
         names = ("prompt_tokens", "completion_tokens", "total_tokens")

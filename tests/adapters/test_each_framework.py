@@ -13,6 +13,7 @@ from agent_framework.openai import OpenAIChatClient
 from agents.testing import ScriptedModel as OaScript
 from agents.testing import assistant_message
 from langchain.agents import middleware as lc
+from langchain.agents.structured_output import ToolStrategy
 from langchain_core.language_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
@@ -65,12 +66,11 @@ def responses_client(url):
         (af_with, {"tools": [partial(weather, city="Oslo")]}, "functools.partial"),
         (lc_with, {"tools": [{"type": "web_search"}]}, "built-in tool"),
         (lc_with, {"tools": [tool(weather, return_direct=True)]}, "return_direct"),
-        (lc_with, {"response_format": Forecast}, "response_format"),
+        (lc_with, {"response_format": ToolStrategy(Forecast)}, "ToolStrategy"),
         (lc_with, {"interrupt_before": ["tools"]}, "interrupts"),
         (lc_with, {"langchain_middleware": [lc.HumanInTheLoopMiddleware({"a": True})]}, "interr"),
         (oa_with, {"tools": [oa.WebSearchTool()]}, "web_search"),
         (oa_with, {"tools": [oa.function_tool(weather, needs_approval=True)]}, "needs_approval"),
-        (oa_with, {"output_type": Forecast}, "output_type"),
         (oa_with, {"tool_use_behavior": "stop_on_first_tool"}, "tool_use_behavior"),
         (oa_with, {"handoffs": [oa.handoff(oa.Agent("other"))]}, "handoff"),
         (oa_with, {"handoffs": [oa.Agent("other", tools=[oa.WebSearchTool()])]}, "web_search"),

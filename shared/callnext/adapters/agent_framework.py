@@ -10,6 +10,7 @@ import agent_framework as af
 from agent_framework.exceptions import UserInputRequiredException
 
 from ..messages import Message, ToolCall, ToolResult
+from . import saved_state
 from .bridge import Bridge
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
@@ -44,11 +45,21 @@ def adapt(agent: af.Agent[Any], **seams: Unpack[Seams]) -> af.Agent[Any]:
         bridge = Bridge(adapter, agent.name, getattr(context.session, "session_id", None))
         bridge.run.instructions = agent.default_options.get("instructions") or ""
         context.client_kwargs[BRIDGE] = context.function_invocation_kwargs[BRIDGE] = bridge
-        context.stream_cleanup_hooks.append(bridge.close)
+        store = context.session.state if context.session else None
+        saved_state.load(bridge.state, (store or {}).get(saved_state.KEY))
+
+        async def finish() -> None:
+            if store is None:
+                await bridge.close()
+            elif text := await bridge.finish():
+                store[saved_state.KEY] = text
+
+        context.stream_cleanup_hooks.append(finish)
         try:
             await call_next()
         finally:
-            await bridge.close()  # a streamed run has not begun yet, and the hook closes that
+            if not context.stream:  # a streamed run has not begun yet
+                await finish()
 
     adapted.middleware = [real_arguments, *(agent.middleware or ()), whole_run]
     adapted.context_providers = [*agent.context_providers, Innermost(MARK)]

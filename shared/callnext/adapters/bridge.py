@@ -23,7 +23,7 @@ from ..messages import Message, Refusal, Stopped, Text, ToolCall, ToolResult, Up
 from ..request import Request
 from ..run import Run, Step
 from ..session import Session
-from . import originals
+from . import originals, saved_state
 from .failures import as_raised
 from .foreign_model import ForeignModel, Pieces, Send
 from .foreign_tools import Execute, ForeignTool, Rewrite, ToolJob
@@ -38,13 +38,14 @@ class EndOfReply:
 
 
 class Bridge:
-    """The adapter calls `model_call` and `tool_call` as the run goes, and `close` at its end."""
+    """The adapter calls `model_call` and `tool_call` as the run goes, and `finish` at its end."""
 
     def __init__(self, adapter: Adapter, agent_name: str | None, conversation: str | None) -> None:
         self.adapter, self.conversation = adapter, conversation
         self.state = adapter.state_of(conversation)
         self.session, self.run = Session(state=self.state), Run(agent_name=agent_name or "agent")
-        self.unfinished: list[UnfinishedTurn] = list(self.state.get(UNFINISHED, {}).values())
+        self.unfinished: list[UnfinishedTurn] | None = None  # as the first model call found them
+        self.mark: dict[str, Any] | None = None  # of the latest reply
         self.turn_id = uuid4().hex
         self.layers: asyncio.Task[None] | None = None
         self.context: contextvars.Context | None = None  # theirs, if not the first model call's
@@ -62,7 +63,7 @@ class Bridge:
         model = ForeignModel(self.adapter, entries, send)
         messages = tuple(entry.message for entry in entries)
         layers = self.ask(Request(messages, tuple(tools), model, cap, self.session, self.run))
-        said, left, refusal, stopped = [], {}, None, None
+        said, left, refusal, stopped, self.mark = [], {}, None, None, None
         try:
             while not isinstance(update := await self.outbox.get(), EndOfReply):
                 if isinstance(update, Text):
@@ -83,8 +84,9 @@ class Bridge:
             raise_if_failed(layers)
         text = "".join(said) if refusal is None else refusal
         if refusal is not None or self.run.stop_reason is not None:
-            mark = {"refused": refusal is not None, "stop_reason": stopped or self.run.stop_reason}
-            yield model.reply_with(Message("assistant", text), mark)
+            reason = stopped or self.run.stop_reason
+            self.mark = {"refused": refusal is not None, "stop_reason": reason}
+            yield model.reply_with(Message("assistant", text), self.mark)
         else:
             calls = [originals.shown_call(self.state, c, left.get(c.id)) for c in update.calls]
             yield model.reply_with(Message("assistant", text, tuple(calls)), None)
@@ -126,10 +128,17 @@ class Bridge:
             self.layers.cancel()
             await asyncio.gather(self.layers, return_exceptions=True)
 
+    async def finish(self) -> str | None:
+        """Close, and give the state for the framework's store."""
+        await self.close()
+        return saved_state.dump(self.state)
+
     def history(self, items: Sequence[Any]) -> list[Entry]:
         """The framework's conversation, as a Session would have kept it."""
         write, stored = self.adapter.write, without_refused_turns(self.adapter.read(items))
         entries = [originals.real_entry(self.state, entry, write) for entry in stored]
+        if self.unfinished is None:
+            self.unfinished = list(self.state.get(UNFINISHED, {}).values())
         for turn in self.unfinished:
             entries = turn.put_into(entries, write)
         return entries
@@ -185,7 +194,11 @@ class Bridge:
                 while isinstance(job := await self.inbox.get(), ToolJob):
                     self.job = job
                     try:
-                        yield await loop.run_tool(request, job.step)
+                        result = await loop.run_tool(request, job.step)
+                        if job.step.shown:
+                            job.step.result = None  # nobody will answer, so it reads "not run"
+                            raise unsupported("request.defer() or later=True", NO_PAUSES)
+                        yield result
                     except Stop as stop:
                         run.stop(stop.reason)  # the other calls still need their answers
                     self.note_progress(finished=False)

@@ -15,6 +15,7 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.agents import middleware as lc
+from langchain.agents import structured_output as typed
 from langchain_core import messages as lm
 from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
@@ -28,25 +29,30 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from .._threads import in_thread
+from . import saved_state
 from .blocking import iterate, wait_for
 from .bridge import Bridge
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
 from .history import MARK, unanswered
 from .langchain_messages import joined, read, write
+from .langchain_store import checkpoint_of, store_of, text_in
 from .langchain_tools import BRIDGE, RealArguments, arguments_of, tool_call
 from .seams import (
     NO_PAUSES,
     NO_REMOTE_HISTORY,
     NO_REMOTE_TOOLS,
     NO_SHORTCUTS,
-    NO_TYPED_OUTPUT,
     Adapter,
     Seams,
     unsupported,
 )
 
 ENDINGS = ("finish_reason", "stop_reason", "stopReason", "done_reason")  # as providers name it
+NO_ANSWER_AS_A_CALL = (
+    "The answer would be a tool call, which guards of the reply do not read. "
+    "Give the schema itself as response_format."
+)
 
 
 def adapt(
@@ -66,43 +72,49 @@ def adapt(
         raise TypeError("LangChain's own middleware goes in langchain_middleware=[...].")
     adapter = Adapter(read, write, **seams)
     check(adapter, model, tools)
-    if options.get("response_format"):
-        raise unsupported("response_format", NO_TYPED_OUTPUT)
+    options["response_format"] = as_text(options.get("response_format"))
     asks = any(isinstance(each, lc.HumanInTheLoopMiddleware) for each in langchain_middleware)
     if asks or options.get("interrupt_before") or options.get("interrupt_after"):
         raise unsupported("interrupts", NO_PAUSES)
 
-    def with_bridge(config: RunnableConfig | None, defaults: Any) -> tuple[Bridge, Any]:
+    def begin(graph: Any, config: RunnableConfig | None) -> tuple[Bridge, Any, Any, Any]:
+        """A run's bridge, its config, its checkpointer, and the place of the state in that."""
         whole = ensure_config(config)
         given = whole["configurable"]
-        thread = given.get("thread_id", defaults.get("configurable", {}).get("thread_id"))
+        settings = graph.config.get("configurable", {}) | given
+        thread = settings.get("thread_id")
         bridge = Bridge(adapter, options.get("name"), None if thread is None else str(thread))
         prompt = options.get("system_prompt") or ""
         bridge.run.instructions = prompt if isinstance(prompt, str) else str(prompt.text)
         # Through its callbacks, LangChain streams the raw reply of any model that is called.
         bridge.context = copy_context()
         bridge.context.run(var_child_runnable_config.set, {**whole, "callbacks": None})
-        return bridge, {**(config or {}), "configurable": {**given, BRIDGE: bridge}}
+        with_bridge = {**(config or {}), "configurable": {**given, BRIDGE: bridge}}
+        return bridge, with_bridge, *store_of(graph, settings)
 
     class Adapted(CompiledStateGraph[Any, Any, Any, Any]):
         """Every way to run a graph ends in these two. No hook of LangChain's sees a failed run."""
 
         def stream(self, input: Any, config: Any = None, **more: Any) -> Iterator[Any]:
-            bridge, config = with_bridge(config, self.config)
+            bridge, config, saver, place = begin(self, config)
+            saved_state.load(bridge.state, text_in(saver and saver.get(place)))
             try:
                 yield from super().stream(input, config, **more)
             finally:
-                wait_for(bridge.close())
+                if text := wait_for(bridge.finish() if saver else bridge.close()):
+                    saver.put(place, *checkpoint_of(text))
 
         async def astream(self, input: Any, config: Any = None, **more: Any) -> AsyncIterator[Any]:
-            bridge, config = with_bridge(config, self.config)
+            bridge, config, saver, place = begin(self, config)
+            saved_state.load(bridge.state, text_in(saver and await saver.aget(place)))
             try:
                 chunks: Any = super().astream(input, config, **more)
                 async with aclosing(chunks):
                     async for chunk in chunks:
                         yield chunk
             finally:
-                await bridge.close()
+                if text := await (bridge.finish() if saver else bridge.close()):
+                    await saver.aput(place, *checkpoint_of(text))
 
     guarded = any(getattr(each, "apply_to_tool_results", False) for each in langchain_middleware)
     layers = Layers(own_guard="apply_to_tool_results" if guarded else "")
@@ -123,6 +135,15 @@ def check(adapter: Adapter, model: object, tools: Sequence[Any]) -> None:
             raise unsupported(f"return_direct on {tool.name}", NO_SHORTCUTS)
 
 
+def as_text(shape: Any) -> typed.ProviderStrategy[Any] | None:
+    """A response format that the model writes as its reply, where every layer can read it."""
+    if isinstance(shape, typed.ToolStrategy):
+        raise unsupported("ToolStrategy", NO_ANSWER_AS_A_CALL)
+    if shape is None or isinstance(shape, typed.ProviderStrategy):
+        return shape
+    return typed.ProviderStrategy(shape.schema if isinstance(shape, typed.AutoStrategy) else shape)
+
+
 class Layers(lc.AgentMiddleware[Any, Any]):
     """LangChain wants each hook twice, for callers that are async and for those that are not."""
 
@@ -131,11 +152,11 @@ class Layers(lc.AgentMiddleware[Any, Any]):
 
     def wrap_model_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         model = LayeredModel(request=request, bridge=get_config()["configurable"][BRIDGE])
-        return model.outcome(handler(request.override(model=model)))
+        return model.outcome(handler(request.override(model=model, response_format=None)))
 
     async def awrap_model_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         model = LayeredModel(request=request, bridge=get_config()["configurable"][BRIDGE])
-        return model.outcome(await handler(request.override(model=model)))
+        return model.outcome(await handler(request.override(model=model, response_format=None)))
 
     def wrap_tool_call(self, request: Any, handler: Callable[[Any], Any]) -> Any:
         return wait_for(self.awrap_tool_call(request, lambda r: in_thread(partial(handler, r))))
@@ -207,12 +228,22 @@ class LayeredModel(BaseChatModel):
         """The reply to store, in place of the sum of its chunks. A refused prompt is removed."""
         streamed = response.result[0]
         response.result = [self.reply.model_copy(update={"id": streamed.id, "name": streamed.name})]
-        if not self.reply.response_metadata.get(MARK, {}).get("refused"):
+        mark, shape = self.bridge.mark, as_text(self.request.response_format)
+        if shape and not mark and not self.reply.tool_calls:
+            response.structured_response = parsed(self.reply, shape)
+        if not (mark and mark["refused"]):
             return response
         stored = self.request.state["messages"]
         asked = unanswered([entry.message for entry in read(stored)])
         removals = [lm.RemoveMessage(stored[at].id) for at in asked]
         return lc.ExtendedModelResponse(response, Command(update={"messages": removals}))
+
+
+def parsed(reply: lm.AIMessage, shape: typed.ProviderStrategy[Any]) -> Any:
+    try:
+        return typed.ProviderStrategyBinding.from_schema_spec(shape.schema_spec).parse(reply)
+    except ValueError as error:
+        raise typed.StructuredOutputValidationError(shape.schema_spec.name, error, reply) from error
 
 
 async def send_to(
@@ -225,6 +256,8 @@ async def send_to(
 ) -> Pieces:
     """Call the real model in the way that the caller chose."""
     settings = request.model_settings | ({} if cap == own_cap else {"max_tokens": cap})
+    if shape := as_text(request.response_format):
+        settings = shape.to_model_kwargs() | settings
     if tools := [*tools, *(tool for tool in request.tools if isinstance(tool, dict))]:
         model = request.model.bind_tools(tools, tool_choice=request.tool_choice, **settings)
     else:

@@ -14,7 +14,7 @@ from langchain_core.runnables.config import (
     get_async_callback_manager_for_config,
     get_callback_manager_for_config,
 )
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, Tool
 from langgraph.errors import GraphBubbleUp
 from langgraph.types import Command
 
@@ -117,8 +117,7 @@ def tool_messages(result: Any) -> list[lm.ToolMessage]:
 
 
 def arguments_of(tool: BaseTool) -> Any:
+    takes_one_string = isinstance(tool, Tool) and tool.args_schema is None
     return (
-        {"type": "object", "properties": tool.args}
-        if tool.args_schema is None
-        else tool.tool_call_schema
+        {"type": "object", "properties": tool.args} if takes_one_string else tool.tool_call_schema
     )

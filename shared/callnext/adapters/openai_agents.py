@@ -27,12 +27,12 @@ from .finish_reasons import noting_endings
 from .foreign_model import Pieces, Reply
 from .foreign_tools import ForeignTool
 from .history import MARK, Entry, json_of, read_call
+from .openai_agents_store import carrying
 from .seams import (
     NO_PAUSES,
     NO_REMOTE_HISTORY,
     NO_REMOTE_TOOLS,
     NO_SHORTCUTS,
-    NO_TYPED_OUTPUT,
     Adapter,
     Seams,
     unsupported,
@@ -95,6 +95,7 @@ class AdaptedRunner:
                 raise unsupported(name, NO_REMOTE_HISTORY)
         conversation = getattr(options.get("session"), "session_id", None)
         bridge = Bridge(self.adapter, self._agent.name, conversation)
+        options["session"] = carrying(options.get("session"), bridge.state)
         token = CURRENT.set((bridge, config))
         try:
             yield bridge
@@ -112,8 +113,6 @@ def layered(agent: Any, adapter: Adapter, done: dict[int, Any]) -> oa.Agent[Any]
     """A copy of the agent whose model and tools go through the layers, and so on down."""
     if not isinstance(agent, oa.Agent):
         raise unsupported("handoff(...)", "It hides its target. List the agent itself.")
-    if agent.output_type not in (None, str):
-        raise unsupported("output_type", NO_TYPED_OUTPUT)
     if agent.tool_use_behavior != "run_llm_again":
         raise unsupported("tool_use_behavior", NO_SHORTCUTS)
     if agent.mcp_servers and adapter.tool_layers:
@@ -122,10 +121,26 @@ def layered(agent: Any, adapter: Adapter, done: dict[int, Any]) -> oa.Agent[Any]
         done[id(agent)] = clone = agent.clone(
             model=LayeredModel(agent),
             model_settings=agent.model_settings,
+            output_type=unless_marked(agent.output_type),
             tools=[layered_tool(tool, adapter) for tool in agent.tools],
         )
         clone.handoffs = [layered(target, adapter, done) for target in agent.handoffs]
     return done[id(agent)]  # type: ignore[no-any-return]
+
+
+def unless_marked(kind: Any) -> Any:
+    """The same output type, except that a reply which was refused or stopped stays text."""
+    if kind in (None, str):
+        return kind
+    schema = kind if isinstance(kind, oa.AgentOutputSchemaBase) else oa.AgentOutputSchema(kind)
+
+    def is_plain_text() -> bool:
+        found = CURRENT.get(None)
+        return bool(found and found[0].mark) or schema.is_plain_text()
+
+    lenient: Any = copy(schema)
+    lenient.is_plain_text = is_plain_text
+    return lenient
 
 
 def layered_tool(tool: oa.Tool, adapter: Adapter) -> oa.Tool:

@@ -12,11 +12,12 @@ from .history import Read, Write
 
 NO_PAUSES = (
     "Layers stay open for the whole run, so it cannot pause and resume. "
-    "To ask a person, put require_approval() in tool_middleware."
+    "To ask a person during the run, put require_approval(ask=...) in tool_middleware. "
+    "To ask later, use a callnext Agent, or the framework's own approvals with no adapter."
 )
 NO_REMOTE_HISTORY = "Layers cannot read or correct a conversation that the provider stores."
 NO_REMOTE_TOOLS = "Tool layers can guard function tools only, so it would run unguarded."
-NO_TYPED_OUTPUT = "A refusal is plain text, so it would not fit a structured answer."
+NO_OPTIONS = "The framework writes the request, so give these settings to its model or its agent."
 NO_BLIND_GUARDS = (
     "That guard would check the caller's copy, while the model gets the real result. "
     "Use redact_input(), or a layer in tool_middleware, in its place."
