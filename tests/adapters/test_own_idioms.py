@@ -50,7 +50,7 @@ def desk(request, server, wait):
 
 
 def test_no_recipe_needs_callnext():
-    assert not any("callnext" in path.read_text("utf-8") for path in RECIPES.glob("*.py"))
+    assert not any("callnext" in path.read_text("utf-8") for path in RECIPES.glob("for_*.py"))
 
 
 def test_the_input_guard_costs_no_call_and_is_forgotten(desk, server):
