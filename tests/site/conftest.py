@@ -24,7 +24,8 @@ def small(tmp_path_factory):
     (root / "docs").mkdir()
     shutil.copy(ROOT / "docs/glossary.md", root / "docs")
     (root / "README.md").write_text(README)
-    (root / ".env").write_text("OPENAI_API_KEY=not-for-the-site")
+    for name in (".env", "lessons/03_termination/.env.local"):
+        (root / name).write_text("OPENAI_API_KEY=not-for-the-site")
     (root / "said.txt").write_text(build(root, root / "www"))
     return root
 

@@ -108,7 +108,7 @@ def test_the_capstones_day_names_a_case_that_can_be_replayed(tab):
     tab.open((capstone := COURSE.find("capstone")).slug)
     tab.write(capstone.read("starter.py"))
     tab.press("Run day")
-    tab.output.get_by_role("link", name=re.compile(r"Run day, .*case \d+")).first.click()
+    tab.output.get_by_role("link", name=re.compile(r"Day, .*case \d+")).first.click()
     expect(tab.output.locator(".trace").first).to_be_visible()
 
 

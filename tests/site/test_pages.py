@@ -59,7 +59,8 @@ def test_the_site_is_whole_and_holds_nothing_private(small):
     assert "<img" not in overview and "{{ 7 * 7 }}" in overview
     assert "README.md: .env" in (small / "said.txt").read_text()
     names = ZipFile(site / "callnext.zip").namelist()
-    assert "callnext/start.py" in names and "callnext/.env" not in names
+    names += ZipFile(site / "assets/lessons.zip").namelist()
+    assert "callnext/start.py" in names and not [each for each in names if "/.env" in each]
     assert is_current(site, Course(small))
     assert not is_current(site, COURSE)
 
