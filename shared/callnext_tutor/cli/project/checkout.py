@@ -14,7 +14,7 @@ def checkout() -> Path:
     root = Course.here().root
     if not (root / "tests").is_dir():
         raise TutorError("This command works on callnext itself. Run it in a clone of that.")
-    extras.require(root, "dev", "frameworks", "site")
+    extras.require(root, "dev", "frameworks", "service", "site")
     return root
 
 

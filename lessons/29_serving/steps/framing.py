@@ -1,0 +1,5 @@
+import json
+
+
+def event(kind, text):
+    return f"event: {kind}\ndata: {text}\n\n"
