@@ -1,7 +1,7 @@
 import asyncio
 import json
 import logging
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from unittest import TestCase
 
 from desk_store import Busy, Store
@@ -60,10 +60,10 @@ def test_sends_events(work):
         agent = Agent(FakeNext(update, Usage(5, 5)))
         with slips_uncovered(work):
             got = send(work, agent, Store(":memory:"), "When?")
-        assert got == [expected, event("done")], (
-            f'Sent "When?", and got {got}. Expected {[expected, event("done")]}. '
-            "Yield each event that is not empty, and then the done event."
-        )
+            assert got == [expected, event("done")], (
+                f'Sent "When?", and got {got}. Expected {[expected, event("done")]}. '
+                "Yield each event that is not empty, and then the done event."
+            )
 
 
 def test_remembers(work):
@@ -103,14 +103,12 @@ def test_streams(work):
     """Each event goes out as it arrives"""
     model = FakeNext("You ", "fly ", "at 9.")
 
-    async def first():
+    async def written_at_each_event():
         events = call(work, Agent(model), Store(":memory:"), "When?")
-        async with aclosing(events):
-            await anext(events)
-            return model.sent
+        return [model.sent async for _ in events]
 
-    assert asyncio.run(first()) == 1, (
-        'Sent "When?". The model had written more before Kim got her first event. '
+    assert asyncio.run(written_at_each_event())[:3] == [1, 2, 3], (
+        'Sent "When?". The model had gone on writing before Kim got its earlier words. '
         "Yield inside the loop over agent.stream, and do not collect the reply."
     )
 
