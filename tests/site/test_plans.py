@@ -33,12 +33,18 @@ def test_a_timetable_adds_up(plan):
             assert sum(MINUTES[int(each)] for each in lessons[1].split(",")) == int(minutes), what
 
 
-def test_six_weeks_cover_every_lesson_in_two_hours_each():
+def test_six_weeks_cover_every_lesson_that_is_not_optional():
     taught = []
-    for week, lessons, minutes, _, rest in rows("Six weeks"):
-        ends = lessons.partition(":")[0].split(" to ")
-        taught += (numbers := range(int(ends[0]), int(ends[-1]) + 1))
-        assert sum(MINUTES[number] for number in numbers) == int(minutes), week
-        assert week == "Homework" or int(minutes) + int(rest) == 120
-    assert taught == list(MINUTES)
-    assert f"{sum(MINUTES.values())} minutes in all" in GUIDE
+    for week, *cells in rows("Six weeks"):
+        assert int(cells[1]) <= 120
+        for lessons, minutes in cells[:2], cells[2:]:
+            taught += (numbers := [int(each) for each in lessons.partition(":")[0].split(",")])
+            assert sum(MINUTES[number] for number in numbers) == int(minutes), week
+    assert taught == [each.number for each in Course(ROOT).lessons if not each.about.optional]
+
+
+def test_the_readme_gives_the_true_hours():
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    route, hours = re.search(r"short route\*\*: ([^.]*)\. It takes about (\d+)", readme).groups()
+    assert round(sum(MINUTES[int(each)] for each in re.findall(r"\d+", route)) / 60) == int(hours)
+    assert f"about {round(sum(MINUTES.values()) / 60)} hours in all" in readme
