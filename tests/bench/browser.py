@@ -3,6 +3,7 @@
 import gzip
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -65,6 +66,7 @@ def starts(browser, address, site):
 
 def checks(browser, address, course):
     fill(course, "solution.py")
+    subprocess.run(["make", "check", "L=3"], cwd=course.root, capture_output=True, check=True)
     tab, here, there, moves = Visitor(browser.new_context(), address), [], [], []
     for lesson in (each for each in course.lessons if not each.about.sockets):
         start = time.perf_counter()
@@ -102,4 +104,4 @@ def main(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        main(Path(scratch).resolve())

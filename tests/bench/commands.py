@@ -25,6 +25,7 @@ def lay_out(folder):
     (folder / ".venv").mkdir()
     for part in ("bin", "lib", "pyvenv.cfg"):
         (folder / ".venv" / part).symlink_to(Path(sys.prefix, part))
+    (folder / ".venv/ready").touch()  # or start.py would take it for the learner's own
     start = {"__file__": str(folder / "start.py"), "__name__": "start"}
     exec((folder / "start.py").read_text(), start)
     Path(start["STAMP"]).write_bytes(start["fingerprint"]())
@@ -73,5 +74,6 @@ def main(folder):
             row(lesson.slug, duration(checks[lesson]))
 
 
-with tempfile.TemporaryDirectory() as scratch:
-    main(Path(scratch).resolve())
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch).resolve())
