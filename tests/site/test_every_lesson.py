@@ -18,7 +18,8 @@ from callnext_tutor.site.view import drawn
 from kit import COURSE
 
 pytestmark = pytest.mark.long
-RUNNABLE = [lesson for lesson in COURSE.lessons if lesson.about.sockets != "all"]
+RUNNABLE = [lesson for lesson in COURSE.lessons if not lesson.about.sockets]
+ADDRESS = re.compile(r"0x[0-9a-f]+")  # of an object in memory
 each_lesson = pytest.mark.parametrize("lesson", RUNNABLE, ids=lambda lesson: lesson.slug)
 
 
@@ -47,7 +48,7 @@ def test_the_starter_the_mistakes_and_the_solution_get_the_terminals_verdict(tab
             assert re.findall("[✓✗]", shown) == re.findall("[✓✗]", said), shown
             assert shown.endswith(tally(outcome))
         else:
-            assert shown == said
+            assert ADDRESS.sub("", shown) == ADDRESS.sub("", said)
     assert outcome.passed
     for prompt in lesson.about.prompts[:1]:
         tab.say(prompt)
@@ -71,7 +72,9 @@ def test_each_step_can_be_done(tab, lesson):
         if isinstance(action, Predict):
             tab.page.locator(".here .option").nth(action.answer - 1).click()
             tab.wait()
-            real = perform(Job("step", str(lesson.folder), step=name, text="abcd"[action.answer - 1]))
+            real = perform(
+                Job("step", str(lesson.folder), step=name, text="abcd"[action.answer - 1])
+            )
             shown = tab.output.text_content()
             assert not action.code or shown == text_of(real.blocks[:-2], lesson), name
         elif isinstance(action, Edit):
@@ -87,7 +90,11 @@ def test_each_step_can_be_done(tab, lesson):
             for prompt in action.answer:
                 tab.say(prompt)
         done = tab.page.locator(f".dots [data-step={name}]").get_attribute("class")
-        assert done == "done", (name, tab.page.locator("#status").text_content(), tab.output.text_content())
+        assert done == "done", (
+            name,
+            tab.page.locator("#status").text_content(),
+            tab.output.text_content(),
+        )
 
 
 def test_a_lesson_that_needs_sockets_says_how_to_run_it(tab):
@@ -101,14 +108,16 @@ def test_the_capstones_day_names_a_case_that_can_be_replayed(tab):
     tab.open((capstone := COURSE.find("capstone")).slug)
     tab.write(capstone.read("starter.py"))
     tab.press("Run day")
-    tab.output.get_by_role("link", name=re.compile(r"Run day, .*case \d+")).first.click()
+    tab.output.get_by_role("link", name=re.compile(r"Day, .*case \d+")).first.click()
     expect(tab.output.locator(".trace").first).to_be_visible()
 
 
 def test_a_command_takes_a_file_from_the_learners_machine(tab):
     tab.open((measuring := COURSE.find("measuring")).slug)
     rows = b"prompt,label\nHello,safe\nAny seats?,unsafe\n"
-    tab.page.get_by_label("csv").set_input_files({"name": "mine.csv", "mimeType": "", "buffer": rows})
+    tab.page.get_by_label("csv").set_input_files(
+        {"name": "mine.csv", "mimeType": "", "buffer": rows}
+    )
     tab.press("Run score")
     expect(tab.output).to_contain_text(f"{measuring.slug}.py on mine.csv")
 
