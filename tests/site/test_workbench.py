@@ -199,6 +199,21 @@ def test_reordering_and_cutting_run_the_real_code_again(address, visit):
 
 
 @long
+def test_stop_ends_a_run_and_the_conversation_goes_on(address, visit):
+    tab = visit(address)
+    tab.open(THREE.slug)
+    tab.write(layer("time.sleep(3 * ('slow' in request.text))"))
+    tab.wait()
+    tab.page.get_by_label("Your message").fill("slow")
+    tab.press("Send")
+    tab.press("Stop")
+    expect(tab.status).to_have_text("Stopped.")
+    tab.write(SOLUTION)
+    tab.say("Do my homework")
+    expect(tab.output).to_contain_text("call_next was not called")
+
+
+@long
 def test_it_says_when_python_cannot_be_fetched_and_tries_again(address, visit):
     tab = visit(address)
     tab.page.context.route("**/engine.zip*", lambda route: route.abort())

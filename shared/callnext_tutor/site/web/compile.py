@@ -13,8 +13,8 @@ UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # Python then never compares i
 FIRST_CHECK = "site.desk play.engine play.actions play.chat checking.rules trace.moments helpdesk"
 
 
-def bytecode(source: bytes, path: str) -> bytes:
-    code = compile(source, path, "exec", dont_inherit=True)
+def bytecode(source: bytes, path: str, without_docstrings: bool = False) -> bytes:
+    code = compile(source, path, "exec", dont_inherit=True, optimize=2 * without_docstrings)
     return MAGIC_NUMBER + UNCHECKED + marshal.dumps(code)
 
 
@@ -47,7 +47,7 @@ def compile_standard_library(engine: Path) -> None:
     used = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     files = read(library)
     for name in [each for each in files if f"{library}/{each}" in used]:
-        files[f"{name}c"] = bytecode(files.pop(name), f"{library}/{name}")
+        files[f"{name}c"] = bytecode(files.pop(name), f"{library}/{name}", "pyodide" not in name)
     write(engine.with_name("python_stdlib.zip"), files)
 
 
