@@ -1,9 +1,10 @@
 import asyncio
 import copy
 import re
+from itertools import takewhile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from callnext import (
@@ -21,6 +22,7 @@ from callnext import (
     name_of,
 )
 from callnext.middleware import compact, redact_input
+from callnext.middleware._history import LONG_TASK, SHORTEST_SUMMARY
 from callnext.middleware.compaction import Compactor
 from callnext.models import ScriptedModel
 from callnext.models.scripted import require_pairs
@@ -89,6 +91,7 @@ async def test_four_calls_stay_with_their_results_at_every_limit(summariser):
 
 
 @settings(max_examples=150)
+@example([(1, [], False), (2, [], False), (2, [1], False), (1, [], False)], False, 1, False)
 @given(
     turns=st.lists(
         st.tuples(st.integers(1, 2), st.lists(st.integers(1, 3), max_size=3), st.booleans()),
@@ -119,7 +122,9 @@ def test_any_history_stays_valid_and_keeps_what_matters(turns, greeting, limit, 
         require_pairs(each.messages)
     assert short.text == request.text
     assert short.messages[-1] == messages[-1]
-    assert Message("user", "question-0-0") in short.messages
+    task = list(takewhile(lambda each: each.role == "user", messages[1 + greeting :]))
+    is_long = estimate_tokens(task) > SHORTEST_SUMMARY  # then it may give way to later turns
+    assert task[0] in short.messages or (is_long and LONG_TASK in short.messages)
     assert all(message in short.messages for message in messages if message.role == "system")
     if summarise and "In short." in text_of(short):
         assert all(message.text in text_of(short, *summariser.requests) for message in messages)
