@@ -159,3 +159,10 @@ def test_a_slip_that_an_except_hides_is_shown():
     answer = lesson.read("solution.py").replace("(self.seconds)", "(self.second)")
     message = judged(lesson, answer).results[0].message
     assert "no attribute 'second'" in message and "timeout(self.second)" in message
+
+
+def test_a_generator_that_one_check_left_paused_does_not_fail_another():
+    lesson = COURSE.find("stopping_early")
+    old = 'outcome = "abandoned"'
+    outcome = judged(lesson, lesson.read("solution.py").replace(old, f"{old}; yield update"))
+    assert [each.passed for each in outcome.results[:5]] == [False, True, True, True, True]
