@@ -1,4 +1,4 @@
-"""Test a layer with no model: a fake next, a collector, and every way to cut a text."""
+"""Test a layer with no model: a fake `call_next`, a collector, and every way to cut a text."""
 
 import asyncio
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ __all__ = [
 
 
 class FakeNext:
-    """A next that plays the same reply each time, and remembers how it was used.
+    """A `call_next` that plays the same reply each time, and remembers how it was used.
 
     A str in the reply becomes a Text, and an exception is raised when its turn comes.
     """

@@ -12,7 +12,7 @@ from ..request import Layer, Next, Request
 def timeout(seconds: float, *, silence: float = math.inf) -> Layer:
     """Raise TimeoutError when a model call has taken `seconds` in all. For the model seam.
 
-    Only time spent waiting for next counts, so a slow reader is neither charged nor interrupted.
+    Only time spent waiting for `call_next` counts. A slow reader is not charged or interrupted.
     `silence` also limits the wait for any one update, the first included, which finds a dead
     call sooner. Allow for a model that thinks, or writes a tool call, and sends nothing meanwhile.
 

@@ -1,4 +1,4 @@
-"""Models. Each one is a next function, so any of them fits any agent."""
+"""Models. Each has the shape of a `call_next`, so any of them fits any agent."""
 
 from .live import LiveModel, live_model
 from .replay import recorded_model, recording
