@@ -15,7 +15,7 @@ COURSE = Course(Path(__file__).parents[2])
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.slug)
 def test_the_demo_runs(lesson, live):
     """A demo exits with 1 if a call to its live model failed."""
-    command = [sys.executable, "-P", "-X", "utf8", lesson.folder / "main.py"]
+    command = [sys.executable, "-X", "utf8", lesson.folder / "main.py"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
