@@ -74,8 +74,10 @@ def command(
         say(f"From an earlier run, and not updated: {'; '.join(earlier[:5])}{more}", "note")
     if gradebook:
         final = counted(sum(student.status == "graded" for student in students), "grade")
-        say(f'Import {out / "canvas.csv"} into Canvas. It has {final} for "{gradebook.header[-1]}"')
-        say("and leaves out whoever is missing, is excused or needs a look.")
+        say(
+            f'Import {out / "canvas.csv"} into Canvas. It has {final} for "{gradebook.header[-1]}" '
+            "and leaves out whoever is missing, is excused or needs a look."
+        )
         each = gradebook.points / len(assignment.lessons)
         say(f"Each lesson is worth {each:.4g} of the assignment's {gradebook.points:g} points.")
     say(f"Open {out / 'report.html'}. Beside it are grades.csv and each student's feedback.")
