@@ -2,8 +2,9 @@
 
 import pytest
 
+from callnext_tutor.course.prompts import answer_to
 from callnext_tutor.terminal.debugger import picture
-from kit import COURSE, performed
+from kit import COURSE, judged, performed
 
 FIVE = COURSE.find("5")
 HEAD = "import asyncio\nfrom callnext import *\nfrom callnext.models import ScriptedModel\n"
@@ -217,3 +218,10 @@ run_on_fake_clock(ask())
 """
     [trace] = performed("script", FIVE, source).blocks
     assert [row.depth for row in trace.rows if row.mark == "model"] == [2, 2, 2]
+
+
+def test_a_step_that_passes_draws_the_run_that_its_starter_got_wrong():
+    lesson = COURSE.find("16")
+    [trace] = judged(lesson, answer_to(lesson, "approve"), traced=True, step="approve").blocks
+    assert trace.before[0].text == "Run `tidy`."
+    assert [row.mark for row in trace.rows if row.name.startswith("Bash")] == ["skipped"]

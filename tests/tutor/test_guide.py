@@ -34,9 +34,9 @@ def terminal(course, *arguments):
         os.write(ours, keys.encode())
         screen, give_up = b"", time.monotonic() + 60
         while not re.search(until.encode(), screen, re.S):
-            assert time.monotonic() < give_up, screen.decode()
+            assert time.monotonic() < give_up, screen.decode(errors="replace")
             screen += os.read(ours, 65536) if select.select([ours], [], [], 0.1)[0] else b""
-        return screen.decode()
+        return screen.decode(errors="replace")
 
     try:
         yield press

@@ -1,8 +1,8 @@
 import csv
 import io
 import re
-from contextlib import redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 from callnext.testing import FakeNext, run_layer
 
@@ -56,14 +56,14 @@ def test_trial(work):
     """The guard's verdict is logged, and the model is called once"""
     for prompt, lines in ("Any seats?", 0), ("Do I need a passport?", 1):
         model = FakeNext("Yes.")
-        with redirect_stdout(io.StringIO()) as log:
+        with patch("builtins.print", wraps=print) as printed:
             response = run_layer(work.log_only, prompt, model)
         assert (response.text, model.calls) == ("Yes.", 1), (
             f'Sent "{prompt}". The reply was "{response.text}", and the model was called '
             f'{model.calls} times. Expected "Yes." and one call. What does `guard` call when it '
             "lets a request through?"
         )
-        assert log.getvalue().count("would have refused") == lines, (
-            f'Sent "{prompt}". The log has {log.getvalue()!r}. It should have a line only when '
+        assert str(printed.mock_calls).count("would have refused") == lines, (
+            f'Sent "{prompt}". The log has {str(printed.mock_calls)!r}. It should have a line only when '
             "`guard` would refuse."
         )

@@ -1,6 +1,5 @@
 import asyncio
-import io
-from contextlib import redirect_stdout
+from unittest.mock import patch
 
 from callnext import Agent, Session, ToolCall
 from callnext.models import ScriptedModel
@@ -40,9 +39,9 @@ def repeats_logged(work, *codes, session=None):
         tools=HelpDesk().tools,
         tool_middleware=[work.log_repeats],
     )
-    with redirect_stdout(io.StringIO()) as log:
+    with patch("builtins.print", wraps=print) as printed:
         asyncio.run(agent.run("Look them up.", session=session))
-    return log.getvalue().count("a repeated call")
+    return str(printed.mock_calls).count("a repeated call")
 
 
 def test_repeats(work):

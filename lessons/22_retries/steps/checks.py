@@ -64,12 +64,14 @@ def test_rest(work):
         await asyncio.sleep(1000)
         with suppress(ModelError):
             await agent.run("First")
-        assert now() == 1000, (
-            f'Sent "First". That customer waited {now() - 1000:g} seconds for her error. A sleep '
-            "holds up only the run that failed. Write down when the rest ends, for the other runs."
-        )
+        waited = now() - 1000
         await asyncio.sleep(29)
-        assert (await agent.run("Second")).refused, (
+        second = await agent.run("Second")
+        assert not waited, (
+            f"The first customer waited {waited:g} seconds for her error. A sleep holds up only "
+            "the run that failed. Write down when the rest ends, for the other runs."
+        )
+        assert second.refused, (
             'A call failed when now() was 1000. At 1029, "Second" reached the model. '
             "`self.rest_until` should be the time at which the rest ends."
         )
