@@ -27,6 +27,7 @@ from .links import Links, is_copied, is_private
 from .markdown import Writer, listing
 from .reference import reference
 from .saved import Saved
+from .slides import fix_of, run_of, slides_of
 from .stamp import STAMP, stamp
 from .workbench import bench_data, kind_of, stops_of
 
@@ -58,6 +59,8 @@ def build(course: Course) -> tuple[dict[str, bytes], list[str]]:
             files[name] = site.links.file(name).read_bytes()
         elif lesson := site.lessons.get(name):
             pages[address] = searched[address] = site.lesson(name, lesson)
+            deck = f"lessons/{lesson.slug}/slides.html"
+            pages[deck] = site.slides(name, lesson, deck)
         elif name.endswith(".md"):
             pages[address] = searched[address] = site.manual(name)
         else:
@@ -129,6 +132,19 @@ class Site:
             saved_text=[
                 m[4] for m in INCLUDE.finditer(lesson.read("README.md")) if m[1] == "output"
             ],
+        )
+
+    def slides(self, name: str, lesson: Lesson, address: str) -> str:
+        return self.page(
+            "slides.html",
+            address,
+            lesson=lesson,
+            following=Workspace(self.course).after(lesson),
+            slides=slides_of(lesson),
+            after=stops_of(lesson)[-1],
+            html=self.writer(name, lesson).html,
+            fix_of=partial(fix_of, lesson),
+            run_of=partial(run_of, self.course, lesson),
         )
 
     def manual(self, name: str) -> str:

@@ -17,7 +17,8 @@ const shared = {
 };
 
 // The page's script is no module, because a browser will not load one from a disk.
-await build({ ...shared, entryPoints: ["main.ts", "style.css"], format: "iife" });
+const entryPoints = ["main.ts", "style.css", "slides.ts", "slides.css"];
+await build({ ...shared, entryPoints, format: "iife" });
 await build({
   ...shared,
   entryPoints: ["worker.ts"],
