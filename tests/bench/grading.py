@@ -16,7 +16,7 @@ from callnext_tutor.grading.assignment import is_graded
 from callnext_tutor.grading.marking import cores
 
 COURSE = Course(Path(__file__).parents[2])
-LESSONS = [lesson for lesson in COURSE.lessons if is_graded(lesson) and lesson.number != 25]
+LESSONS = [lesson for lesson in COURSE.lessons if is_graded(lesson)]
 # Where a student's files are: every way that people hand them in.
 LAYOUTS = [
     "Zoë Åberg {}.zip/work",
