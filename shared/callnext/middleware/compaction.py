@@ -134,5 +134,7 @@ def recall(notes: Notes, history: History) -> tuple[int, int, str]:
 
 
 def digest_of(messages: list[Message]) -> str:
-    said = [(m.role, m.text, [(c.name, c.arguments) for c in m.tool_calls]) for m in messages]
-    return sha256(json.dumps(said, default=str).encode()).hexdigest()
+    said = "\0".join([f"{each.role}\0{each.text}" for each in messages])
+    calls = [(call.name, call.arguments) for each in messages for call in each.tool_calls]
+    text = said + (json.dumps(calls, default=str) if calls else "")
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
