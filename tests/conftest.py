@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import signal
 import sys
 
 import pytest
@@ -39,6 +40,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell starts a background job with Ctrl-C ignored, and our children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not config.getoption("--live"):
         for name in list(os.environ):
             if name.startswith(("FOUNDRY_", "OPENAI_", "CALLNEXT_")) and "TRACING" not in name:
