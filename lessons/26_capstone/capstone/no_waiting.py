@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from callnext.clock import run_on_fake_clock
@@ -23,7 +22,7 @@ def run_at_once(work: Coroutine[Any, Any, T], learners_names: dict[str, Any]) ->
         raise RuntimeError("time.sleep stops every customer's run. Use `await asyncio.sleep`.")
 
     async def without_threads() -> T:
-        asyncio.get_running_loop().set_default_executor(NoThreads())
+        vars(asyncio.get_running_loop())["run_in_executor"] = here_and_now
         return await work
 
     patched = [names for names in (vars(time), learners_names) if names.get("sleep") is real]
@@ -36,10 +35,8 @@ def run_at_once(work: Coroutine[Any, Any, T], learners_names: dict[str, Any]) ->
             names["sleep"] = real
 
 
-class NoThreads(ThreadPoolExecutor):
+def here_and_now(executor: object, function: Callable[..., T], *args: Any) -> asyncio.Future[T]:
     """For `asyncio.to_thread`. A browser has no threads, and a day must be the same everywhere."""
-
-    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        done: Future[T] = Future()
-        done.set_result(function(*args, **kwargs))
-        return done
+    done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+    done.set_result(function(*args))
+    return done
