@@ -7,12 +7,11 @@ import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
 
-from .._copies import copy_of
 from .._escapes import inert
 from .._names import built_in
 from .._settings import require_list, require_seconds
 from .._threads import within
-from .._tool_calls import as_it_would_run
+from .._tool_calls import as_it_will_run
 from ..messages import ToolResult
 from ..request import ToolLayer, ToolNext, ToolRequest
 
@@ -152,9 +151,3 @@ async def verdict_of(rule: Rule, request: ToolRequest) -> Verdict:
         f"The rule for {request.call.name} gave no verdict, but a {type(verdict).__name__}. "
         'Return "allow", "deny", "ask" or request.deny(reason).'
     )
-
-
-def as_it_will_run(request: ToolRequest) -> ToolRequest:
-    """A layer further out may have rewritten the call, and the loop will parse what it wrote."""
-    call = as_it_would_run(request)
-    return request if isinstance(call, ToolResult) else request.replace(call=copy_of(call))
