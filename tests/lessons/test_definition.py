@@ -169,7 +169,7 @@ class TestEveryLesson:
 def test_a_step_starts_unsolved_and_its_answer_solves_it(lesson, name):
     action, answer = lesson.about.steps[name], answer_to(lesson, name)
     if isinstance(action, Edit):
-        starter = lesson.starter(name).read_text("utf-8")
+        starter = lesson.starter_text(name)
         assert starter.count(action.old) == 1
         before = judged(lesson, starter, step=name)
         assert not before.passed and not before.problem and before.results

@@ -5,7 +5,6 @@ import sys
 
 from kit import ROOT
 
-NEEDS_SOCKETS = "25_frameworks 29_serving"
 PROGRAM = """
 import sys, _thread, threading
 
@@ -24,7 +23,7 @@ async def inline(function, /, *arguments, **named):
 
 _threads.AVAILABLE, asyncio.to_thread = False, inline  # as a host with no threads sets them
 for lesson in COURSE.lessons:
-    if lesson.slug not in sys.argv:
+    if not lesson.about.sockets:
         demo = performed("demo", lesson)
         assert demo.blocks and not demo.problem, (lesson.slug, demo.problem)
         assert judged(lesson, lesson.read("solution.py")).passed, lesson.slug
@@ -35,7 +34,7 @@ for lesson in COURSE.lessons:
 
 
 def test_every_lesson_that_needs_no_socket_runs_with_threads_and_processes_forbidden():
-    command = [sys.executable, "-c", PROGRAM, *NEEDS_SOCKETS.split()]
+    command = [sys.executable, "-c", PROGRAM]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode, done.stderr.strip()) == (0, "")
     assert len(done.stdout.split()) >= 26

@@ -66,8 +66,7 @@ def test_the_demo_shows_what_it_shows_in_a_terminal(tab, lesson):
 
 @each_lesson
 def test_each_step_can_be_done(tab, lesson):
-    quiz = {f"quiz{at}": each for at, each in enumerate(lesson.about.quiz, 1)}
-    for name, action in (lesson.about.steps | quiz).items():
+    for name, action in (lesson.about.steps | lesson.about.questions).items():
         tab.open(lesson.slug, name)
         if isinstance(action, Predict):
             tab.page.locator(".here .option").nth(action.answer - 1).click()

@@ -15,7 +15,7 @@ def command(lesson: str | None) -> None:
     """Answer a lesson's quiz."""
     chosen = workspace_here().choose(lesson)
     with Process() as process:
-        for number, question in enumerate(chosen.about.quiz, 1):
+        for name, question in chosen.about.questions.items():
             heading("Quiz")
             show(action_rows(question))
             say()
@@ -24,4 +24,4 @@ def command(lesson: str | None) -> None:
                 if (typed := ask(f"Your answer ({', '.join(letters)}): ")) is None:
                     return
                 answer = typed.lower()
-            drawn(process.messages(job_for("step", chosen, step=f"quiz{number}", text=answer)))
+            drawn(process.messages(job_for("step", chosen, step=name, text=answer)))

@@ -35,6 +35,9 @@ class Lesson:
     def starter(self, step: str = "") -> Path:
         return self.folder / (f"steps/{step}.py" if step else "starter.py")
 
+    def starter_text(self, step: str = "") -> str:
+        return self.starter(step).read_text(encoding="utf-8-sig")
+
     @cached_property
     def about(self) -> About:
         try:

@@ -2,16 +2,21 @@
 
 import statistics
 from collections.abc import Collection
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from callnext._escapes import inert
 
 from ..course.lessons import Lesson
 from ..output.blocks import counted
 from . import findings
-from .runs import TEMPLATES
 from .student import Student, figure, roll_call
 
 MOST_SHOWN = 8
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+)
 TEMPLATES.filters |= {"figure": figure, "counted": counted, "crash": findings.crash_in}
 
 
